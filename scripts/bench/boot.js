@@ -5,7 +5,7 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
-import { packageFile } from "../../src/system/package-files.ts";
+import { packageFile } from "../../src/files/package-files.ts";
 import { freePort } from "../../test/lab/sshd.ts";
 import { startRedfish } from "../../test/stand-ins/redfish.ts";
 

@@ -6,8 +6,8 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 import { itemsFor } from "../../src/evidence/linux-items.ts";
-import { packageFile } from "../../src/system/package-files.ts";
-import { quoteCommand } from "../../src/system/text.ts";
+import { packageFile } from "../../src/files/package-files.ts";
+import { quoteCommand } from "../../src/formats/text.ts";
 import { startSshd } from "../../test/lab/sshd.ts";
 import { installConfig, useInstaller } from "../../test/stand-ins/openshift-install.ts";
 

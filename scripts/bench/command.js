@@ -3,7 +3,7 @@ import { spawnSync } from "node:child_process";
 import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { packageFile } from "../../src/system/package-files.ts";
+import { packageFile } from "../../src/files/package-files.ts";
 
 const RERACK = packageFile("bin/rerack.js");
 

@@ -4,7 +4,7 @@ import { appendFileSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { loadSignatures } from "../../src/diagnose/signatures.ts";
-import { packageFile } from "../../src/system/package-files.ts";
+import { packageFile } from "../../src/files/package-files.ts";
 
 const CAUSE = "write /var/lib/containers/a: no space left on device";
 const REPORT_MEMORY = `data:text/javascript,import{writeSync as w}from"node:fs";process.on("exit",()=>w(3,String(process.resourceUsage().maxRSS)))`;

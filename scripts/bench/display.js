@@ -4,7 +4,7 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { packageFile } from "../../src/system/package-files.ts";
+import { packageFile } from "../../src/files/package-files.ts";
 
 const HOSTS = 200;
 const WAIT_LIMIT_MS = 120_000;

@@ -1,9 +1,9 @@
 import * as z from "zod";
+import { hostSelector } from "../formats/schema-parts.ts";
 import type { CheckResult } from "../model/check.ts";
 import type { Category } from "../model/diagnosis.ts";
 import { type HostSelector, selectHosts } from "../model/plan.ts";
 import type { StepKind, StepOutcome } from "../model/step.ts";
-import { hostSelector } from "../system/schema-parts.ts";
 
 // The first that fits a check's id names the cause. What fits none is a matter of configuration.
 const CATEGORY_BY_ID: [RegExp, Category][] = [

@@ -1,6 +1,6 @@
 import { promises as dns } from "node:dns";
 import { readFileSync } from "node:fs";
-import { codeOf, messageOf } from "../system/errors.ts";
+import { codeOf, messageOf } from "../model/errors.ts";
 import type { Address } from "./addresses.ts";
 
 /** No records means that the server said so. `problem` means that it gave no answer to go by. */

@@ -1,8 +1,8 @@
-import type { Occasion, Probe, Verdict } from "../model/check.ts";
+import type { CheckTrigger, Probe, Verdict } from "../model/check.ts";
 import type { Lab } from "../model/lab.ts";
 import type { Host } from "../model/plan.ts";
 import { SshError } from "../model/ssh.ts";
-import { DeadlineError, withDeadline } from "../system/time.ts";
+import { DeadlineError, withDeadline } from "../process/timers.ts";
 import { skip } from "./verdicts.ts";
 
 /** Each needs no root, and may print nothing. */
@@ -58,9 +58,9 @@ export function parseAnswers(stdout: string): HostFacts["answers"] {
   return Object.fromEntries(Object.keys(QUESTIONS).map((name) => [name, answerTo(name)])) as HostFacts["answers"];
 }
 
-/** The hosts that an occasion is about. */
-export function hostsAt(occasion: Occasion, usual: Host[]): Host[] {
-  return occasion.type === "check-step" ? occasion.hosts : usual;
+/** The hosts that an trigger is about. */
+export function hostsAt(trigger: CheckTrigger, usual: Host[]): Host[] {
+  return trigger.type === "check-step" ? trigger.hosts : usual;
 }
 
 /** A probe that judges one host's facts. Without them it is skipped, unless `judgeFailure` knows better. */

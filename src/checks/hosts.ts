@@ -1,10 +1,10 @@
-import type { Check, Occasion, Probe, Verdict } from "../model/check.ts";
+import { lastLine } from "../formats/last-line.ts";
+import { printable } from "../formats/text.ts";
+import { formatDuration } from "../formats/units.ts";
+import type { Check, CheckTrigger, Probe, Verdict } from "../model/check.ts";
 import type { Lab } from "../model/lab.ts";
 import { allSteps, type Host, type Plan, type Step, selectHosts } from "../model/plan.ts";
-import { lastLine } from "../system/last-line.ts";
-import { isRefusal } from "../system/ssh/failures.ts";
-import { printable } from "../system/text.ts";
-import { formatDuration } from "../system/units.ts";
+import { isRefusal } from "../ssh/failures.ts";
 import { factsProbe, type HostFacts, hostsAt } from "./host-facts.ts";
 import { fail, pass, skip, softened, warn } from "./verdicts.ts";
 
@@ -15,13 +15,13 @@ const MAX_BEHIND_SECONDS = 20 * 60;
 const MAX_AHEAD_SECONDS = 60 * 60;
 
 export const hostChecks: Check[] = [
-  hostCheck("host-login", "Each host that answers on SSH accepts the login", (lab, host, occasion) =>
+  hostCheck("host-login", "Each host that answers on SSH accepts the login", (lab, host, trigger) =>
     factsProbe(
       lab,
       host,
       () => pass("The login works."),
       (error) =>
-        isRefusal(error) || occasion.type === "check-step"
+        isRefusal(error) || trigger.type === "check-step"
           ? fail(error.message, error.fix)
           : skip(`No OS answers yet: ${error.message}`),
     ),
@@ -40,21 +40,25 @@ export const hostChecks: Check[] = [
   ),
 ];
 
-function hostCheck(id: string, summary: string, probeOf: (lab: Lab, host: Host, occasion: Occasion) => Probe): Check {
-  const probes = (lab: Lab, occasion: Occasion): Probe[] =>
-    hostsAt(occasion, lab.plan.hosts)
+function hostCheck(
+  id: string,
+  summary: string,
+  probeOf: (lab: Lab, host: Host, trigger: CheckTrigger) => Probe,
+): Check {
+  const probes = (lab: Lab, trigger: CheckTrigger): Probe[] =>
+    hostsAt(trigger, lab.plan.hosts)
       .filter((host) => !host.local)
       .map((host) => {
-        const probe = probeOf(lab, host, occasion);
-        if (!runsOldSystem(lab.plan, host, occasion) && !isAwaited(lab.plan, host, occasion)) return probe;
+        const probe = probeOf(lab, host, trigger);
+        if (!runsOldSystem(lab.plan, host, trigger) && !isAwaited(lab.plan, host, trigger)) return probe;
         return { ...probe, run: async (signal) => [await probe.run(signal)].flat().map(softened) };
       });
   return { id, summary, stage: "host", probes };
 }
 
 /** Whether the plan is yet to reinstall or power on the host, so that what answers now says little. */
-export function runsOldSystem(plan: Plan, host: Host, occasion: Occasion): boolean {
-  if (occasion.type === "check-step") return false;
+export function runsOldSystem(plan: Plan, host: Host, trigger: CheckTrigger): boolean {
+  if (trigger.type === "check-step") return false;
   return allSteps(plan).some(
     (step) =>
       selectHosts([host], step.reinstalls).length > 0 ||
@@ -65,9 +69,9 @@ export function runsOldSystem(plan: Plan, host: Host, occasion: Occasion): boole
 }
 
 /** A node whose install is awaited is between systems, whoever boots it. */
-function isAwaited(plan: Plan, host: Host, occasion: Occasion): boolean {
+function isAwaited(plan: Plan, host: Host, trigger: CheckTrigger): boolean {
   const isNode = host.role !== undefined || plan.wrapped !== undefined;
-  return occasion.type !== "check-step" && isNode && allSteps(plan).some((step) => callsInstaller(step, "wait-for"));
+  return trigger.type !== "check-step" && isNode && allSteps(plan).some((step) => callsInstaller(step, "wait-for"));
 }
 
 function callsInstaller({ config }: Step, ...words: string[]): boolean {

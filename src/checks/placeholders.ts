@@ -11,8 +11,8 @@ export const placeholders: Check = {
   id: "placeholders",
   summary: `The plan's hosts and steps have no ${PLACEHOLDER} and no name under .invalid left from a template.`,
   stage: "input",
-  probes({ plan }, occasion) {
-    const left = occasion.type === "start" && plan.file ? leftIn(plan) : [];
+  probes({ plan }, trigger) {
+    const left = trigger.type === "start" && plan.file ? leftIn(plan) : [];
     return left.length > 0 ? [{ run: async () => left }] : [];
   },
 };

@@ -1,10 +1,10 @@
-import type { Check, Occasion, Probe, Verdict } from "../model/check.ts";
+import { lastLine } from "../formats/last-line.ts";
+import { quoteCommand } from "../formats/text.ts";
+import type { Check, CheckTrigger, Probe, Verdict } from "../model/check.ts";
 import type { Lab } from "../model/lab.ts";
 import { type CommandCheck, type Host, selectHosts } from "../model/plan.ts";
 import { SshError } from "../model/ssh.ts";
-import { lastLine } from "../system/last-line.ts";
-import { runProgram } from "../system/run-program.ts";
-import { quoteCommand } from "../system/text.ts";
+import { runProgram } from "../process/run-program.ts";
 
 const QUOTED_CHARACTERS = 300;
 
@@ -15,12 +15,12 @@ export function planCheck(check: CommandCheck): Check {
     id,
     summary: quoteCommand(command),
     stage: hosts ? "host" : "lab",
-    probes(lab, occasion): Probe[] {
+    probes(lab, trigger): Probe[] {
       if (!hosts) return [{ timeoutSeconds, run: (signal) => runHere(check, lab, signal) }];
       return selectHosts(lab.plan.hosts, hosts).map((host) => ({
         host: host.name,
         timeoutSeconds,
-        run: (signal) => runOnHost(check, host, lab, occasion, signal),
+        run: (signal) => runOnHost(check, host, lab, trigger, signal),
       }));
     },
   };
@@ -39,14 +39,14 @@ async function runOnHost(
   check: CommandCheck,
   host: Host,
   lab: Lab,
-  occasion: Occasion,
+  trigger: CheckTrigger,
   signal: AbortSignal,
 ): Promise<Verdict> {
   try {
     return judge(check, lab, await lab.ssh.exec(host, check.command, { become: check.become, signal }));
   } catch (error) {
     if (!(error instanceof SshError)) throw error;
-    return { status: occasion.type === "check-step" ? check.severity : "skip", message: error.message, fix: error.fix };
+    return { status: trigger.type === "check-step" ? check.severity : "skip", message: error.message, fix: error.fix };
   }
 }
 

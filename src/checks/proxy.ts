@@ -1,5 +1,5 @@
-import { messageOf } from "../system/errors.ts";
-import { openTunnel, ProxyError, type Target } from "../system/proxy.ts";
+import { openTunnel, ProxyError, type Target } from "../http/proxy.ts";
+import { messageOf } from "../model/errors.ts";
 
 /** Asks the proxy for a tunnel to the target, and hangs up. Gives undefined where that works. */
 export async function probeProxy(

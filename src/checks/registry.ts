@@ -1,7 +1,7 @@
-import { codeOf } from "../system/errors.ts";
-import type { Reply, Route } from "../system/http.ts";
-import { ProxyError, reasonOf } from "../system/proxy.ts";
-import { parseUrl } from "../system/urls.ts";
+import type { Reply, Route } from "../http/client.ts";
+import { ProxyError, reasonOf } from "../http/proxy.ts";
+import { parseUrl } from "../http/urls.ts";
+import { codeOf } from "../model/errors.ts";
 
 export interface ImageName {
   /** `host[:port]`. */
@@ -19,7 +19,7 @@ interface RegistryQuery extends Route {
   credentials?: { username: string; password: string };
 }
 
-/** `certificate`, `login` and `missing` are the registry's own refusals. The other failures may pass, or be local. */
+/** `certificate`, `login` and `missing` are the registry's own refusals. The other failures may be transient, or local. */
 export type RegistryAnswer =
   | { outcome: "ok" /** Of the image, where they could be read. */; architectures: string[] }
   | { outcome: "certificate" | "login" | "missing" | "proxy" | "unreachable"; reason: string };
@@ -54,7 +54,7 @@ export async function probeRegistry(query: RegistryQuery, signal: AbortSignal): 
 }
 
 async function ask(scheme: string, query: RegistryQuery, signal: AbortSignal): Promise<RegistryAnswer> {
-  const { httpGet } = await import("../system/http.ts");
+  const { httpGet } = await import("../http/client.ts");
   const { image, credentials } = query;
   const origin = `${scheme}://${query.registry === "docker.io" ? "registry-1.docker.io" : query.registry}`;
   const url = new URL(image ? `/v2/${image.repository}/manifests/${image.reference}` : "/v2/", origin);

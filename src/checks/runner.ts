@@ -1,13 +1,13 @@
 import { setMaxListeners } from "node:events";
-import type { Check, CheckResult, DeferredCheck, Occasion, Probe, Verdict } from "../model/check.ts";
+import type { Check, CheckResult, CheckTrigger, DeferredCheck, Probe, Verdict } from "../model/check.ts";
+import { messageOf } from "../model/errors.ts";
 import type { Lab } from "../model/lab.ts";
-import { messageOf } from "../system/errors.ts";
-import { withDeadline } from "../system/time.ts";
+import { withDeadline } from "../process/timers.ts";
 
 interface CheckRequest {
   lab: Lab;
   checks: Check[];
-  occasion: Occasion;
+  trigger: CheckTrigger;
   /** The ids given to `--skip-check`. */
   skip: string[];
   signal?: AbortSignal;
@@ -42,11 +42,11 @@ export async function runChecks(request: CheckRequest): Promise<CheckReport> {
 }
 
 async function runCheck(check: Check, request: CheckRequest): Promise<Answer[]> {
-  const { lab, occasion, skip } = request;
+  const { lab, trigger, skip } = request;
   const skipped = (message: string): Answer[] => [{ id: check.id, status: "skip", message }];
   let probes: Probe[];
   try {
-    probes = (await check.probes(lab, occasion)).filter((probe) => isDue(probe, occasion));
+    probes = (await check.probes(lab, trigger)).filter((probe) => isDue(probe, trigger));
   } catch (error) {
     return skipped(`Could not run: ${messageOf(error)}`);
   }
@@ -65,9 +65,9 @@ async function runCheck(check: Check, request: CheckRequest): Promise<Answer[]> 
   return (await Promise.all(answers)).flat();
 }
 
-function isDue(probe: Probe, occasion: Occasion): boolean {
-  if (occasion.type === "before-step") return probe.guards === occasion.stepId;
-  return occasion.type !== "check-step" || !probe.host || occasion.hosts.some(({ name }) => name === probe.host);
+function isDue(probe: Probe, trigger: CheckTrigger): boolean {
+  if (trigger.type === "before-step") return probe.guards === trigger.stepId;
+  return trigger.type !== "check-step" || !probe.host || trigger.hosts.some(({ name }) => name === probe.host);
 }
 
 async function runProbe(probe: Probe, { lab, signal }: CheckRequest): Promise<Verdict | Verdict[]> {

@@ -1,6 +1,6 @@
 import { connect, isIP, type Socket } from "node:net";
-import { codeOf } from "../system/errors.ts";
-import { timerDelay } from "../system/time.ts";
+import { codeOf } from "../model/errors.ts";
+import { timerDelay } from "../process/timers.ts";
 
 /** `refused` shows that something holds the address; `silent` covers timeouts and missing routes. */
 type PortState = "open" | "refused" | "silent" | "no-name";

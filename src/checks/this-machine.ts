@@ -1,10 +1,10 @@
 import { existsSync, statSync } from "node:fs";
+import { freeBytes } from "../files/disk-space.ts";
+import { formatSize } from "../formats/units.ts";
 import type { Check, Probe, Verdict } from "../model/check.ts";
 import type { Lab } from "../model/lab.ts";
 import { allSteps, awaitsAttempt, type Plan, type Step } from "../model/plan.ts";
 import type { Product } from "../model/product.ts";
-import { freeBytes } from "../system/disk-space.ts";
-import { formatSize } from "../system/units.ts";
 
 // Below this not even the run's own record fits.
 const LEAST_BYTES = 1_000_000;
@@ -51,12 +51,12 @@ export function toolFound(products: Product[]): Check {
     id: "tool-found",
     summary: "Each program that a step runs on this machine is installed.",
     stage: "input",
-    probes(lab, occasion) {
+    probes(lab, trigger) {
       const { plan } = lab;
       const steps = allSteps(plan);
       const probes = new Map<string, Probe>();
       for (const [index, step] of steps.entries()) {
-        if (occasion.type === "before-step" && occasion.stepId !== step.id) continue;
+        if (trigger.type === "before-step" && trigger.stepId !== step.id) continue;
         for (const tool of toolsOf(step, plan).filter((name) => !probes.has(name))) {
           // A prepare step may install anything. A later one may make a file, but hardly a program on PATH.
           const path = plan.tools[tool] ?? tool;
@@ -64,7 +64,7 @@ export function toolFound(products: Product[]): Check {
             id.startsWith("prepare") ? lab.workDir === undefined : id.startsWith("steps") && path.includes("/");
           const makers = steps.slice(0, index).filter(isAhead);
           const isPending = awaitsAttempt(path) || makers.some((maker) => canMakeFiles(maker, tool, plan));
-          const run = async (): Promise<Verdict> => judge(tool, step, lab, occasion.type === "start" && isPending);
+          const run = async (): Promise<Verdict> => judge(tool, step, lab, trigger.type === "start" && isPending);
           probes.set(tool, { guards: step.id, run });
         }
       }

@@ -1,6 +1,6 @@
 import { Workbench } from "../engine/workbench.ts";
+import { didYouMean } from "../formats/suggest.ts";
 import type { PlanSource } from "../model/plan.ts";
-import { didYouMean } from "../system/suggest.ts";
 import { environment, rerackHome } from "./home.ts";
 import type { CheckOptions } from "./options.ts";
 import { PRODUCTS } from "./products.ts";

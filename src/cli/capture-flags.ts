@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
+import { definedOnly } from "../model/defined-only.ts";
 import { type Host, type Plan, ROLES } from "../model/plan.ts";
 import { UsageError } from "../model/usage-error.ts";
-import { definedOnly } from "../system/objects.ts";
 import type { CaptureOptions } from "./options.ts";
 
 const HOST =

@@ -1,6 +1,6 @@
 import { EXIT } from "../engine/exit-code.ts";
+import { packageVersion } from "../files/package-files.ts";
 import { UsageError } from "../model/usage-error.ts";
-import { packageVersion } from "../system/package-files.ts";
 import { print, printJson, tell } from "./streams.ts";
 
 /** Runs one command line and gives its exit code. No error leaves here as a stack trace. */
@@ -23,9 +23,9 @@ export async function runCli(calledAs: string, args: string[]): Promise<number> 
 }
 
 async function reportError(error: unknown, wantsJson: boolean): Promise<number> {
-  const { messageOf, codeOf } = await import("../system/errors.ts");
-  const { printable } = await import("../system/text.ts");
-  const { createSecrets } = await import("../system/secrets.ts");
+  const { messageOf, codeOf } = await import("../model/errors.ts");
+  const { printable } = await import("../formats/text.ts");
+  const { createSecrets } = await import("../redact/secrets.ts");
   const { redactTexts, secretsInEnvironment } = await import("../engine/redaction.ts");
   const { environment } = await import("./home.ts");
   const secrets = createSecrets();

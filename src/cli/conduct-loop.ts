@@ -4,6 +4,7 @@ import { Loop, type LoopTools } from "../engine/loop.ts";
 import { claimForResume, findObstacle } from "../engine/resume.ts";
 import { continueRun, type RunTools, startRun } from "../engine/run.ts";
 import type { Workbench } from "../engine/workbench.ts";
+import { messageOf } from "../model/errors.ts";
 import type { RunState } from "../model/run-state.ts";
 import { UsageError } from "../model/usage-error.ts";
 import { loopJson } from "../output/json.ts";
@@ -14,7 +15,6 @@ import { createFolder, folderOf, newId } from "../store/folders.ts";
 import { lock } from "../store/locks.ts";
 import type { LoopRecord, LoopRules, PlannedRun } from "../store/loops.ts";
 import { foldRun, hasLiveTool } from "../store/runs.ts";
-import { messageOf } from "../system/errors.ts";
 import { withBench } from "./bench.ts";
 import { clearForStart, notifyOf, recordLaunch, runTools } from "./conduct.ts";
 import { rerackHome } from "./home.ts";
@@ -42,7 +42,7 @@ export function conductLoop(order: LoopOrder): Promise<number> {
   );
   return withBench(source, { offline: launch.options.offline }, async (bench) => {
     await clearForStart(bench, launch.options, variants);
-    await bench.survey();
+    await bench.readConfigs();
     const id = resumed?.id ?? newId();
     const dir = resumed?.dir ?? createFolder(rerackHome(), "loops", id);
     const name = bench.secrets.redact(bench.plan.name);

@@ -1,11 +1,11 @@
 import { join } from "node:path";
+import { followFile, sizeOf } from "../files/follow-file.ts";
+import { splitLines } from "../formats/lines.ts";
 import type { RunEvent } from "../model/event.ts";
 import { applyEvent, type RunState, startState } from "../model/run-state.ts";
+import { isAlive } from "../process/process-tree.ts";
+import { sleep } from "../process/timers.ts";
 import { EVENTS_FILE, parseEntry } from "../store/journal.ts";
-import { followFile, sizeOf } from "../system/follow-file.ts";
-import { splitLines } from "../system/lines.ts";
-import { isAlive } from "../system/process-tree.ts";
-import { sleep } from "../system/time.ts";
 import { chooseListeners } from "./listeners.ts";
 
 const POLL_SECONDS = 0.2;

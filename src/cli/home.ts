@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
-import { definedOnly } from "../system/objects.ts";
+import { definedOnly } from "../model/defined-only.ts";
 
 export function rerackHome(): string {
   const { RERACK_HOME, XDG_STATE_HOME } = process.env;

@@ -1,10 +1,10 @@
 import { statSync } from "node:fs";
+import { messageOf } from "../model/errors.ts";
 import type { Plan, RetentionSettings } from "../model/plan.ts";
 import { folderOf, listIds } from "../store/folders.ts";
 import { readLoop } from "../store/loops.ts";
 import { chooseRemovals, type Removal, removeFolder } from "../store/retention.ts";
 import { planKey, type StoredRun, storedRuns } from "../store/summaries.ts";
-import { messageOf } from "../system/errors.ts";
 import { rerackHome } from "./home.ts";
 import { tell } from "./streams.ts";
 

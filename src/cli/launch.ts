@@ -1,10 +1,10 @@
 import { join, resolve } from "node:path";
+import { readJson, writeJson } from "../files/json-file.ts";
 import type { Plan, PlanSource } from "../model/plan.ts";
 import { UsageError } from "../model/usage-error.ts";
 import { readYamlFile, type YamlFile } from "../plan/yaml-file.ts";
+import { isSecretName } from "../redact/secret-names.ts";
 import type { LoopRules } from "../store/loops.ts";
-import { readJson, writeJson } from "../system/json-file.ts";
-import { isSecretName } from "../system/secret-names.ts";
 import { environment } from "./home.ts";
 import type { RunOptions, WrapperOptions } from "./options.ts";
 import { adjust, fingerprintOf, fixedPlan, openPlan } from "./plan-file.ts";

@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { writeWhole } from "../files/json-file.ts";
 import type { LoopState } from "../model/loop.ts";
 import { renderLoopJunit } from "../output/junit.ts";
 import { renderLoopReport } from "../output/report/loop-page.ts";
 import { JUNIT_FILE, REPORT_FILE } from "../store/folders.ts";
-import { writeWhole } from "../system/json-file.ts";
 import { copyArtifacts } from "./out-folder.ts";
 
 /** Writes a loop's report and JUnit file in its folder. Runs that have been pruned lose their links. */

@@ -1,6 +1,6 @@
 import { InvalidArgumentError, Option } from "commander";
+import { parseDuration, parseSize } from "../formats/units.ts";
 import { UsageError } from "../model/usage-error.ts";
-import { parseDuration, parseSize } from "../system/units.ts";
 
 export interface CommonOptions {
   json?: boolean;
@@ -108,7 +108,7 @@ export function stepOptions(): Option[] {
     option.skipCheck(),
     new Option("--no-checks", "leave out all pre-checks"),
     new Option("--no-early-stop", "let a step run on when a log shows that it is lost"),
-    new Option("--repeats <n>", "how often a step may be repeated after a passing fault").argParser(wholeNumber(0)),
+    new Option("--repeats <n>", "how often a step may be repeated after a transient fault").argParser(wholeNumber(0)),
     option.offline(),
     option.signatures(),
   ];

@@ -1,9 +1,9 @@
 import { accessSync, constants, copyFileSync, existsSync, mkdirSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { codeOf, messageOf } from "../model/errors.ts";
 import type { Artifacts } from "../model/event.ts";
 import { UsageError } from "../model/usage-error.ts";
 import { BUNDLE_FILE, JUNIT_FILE, REPORT_FILE } from "../store/folders.ts";
-import { codeOf, messageOf } from "../system/errors.ts";
 import { tell } from "./streams.ts";
 
 /** Before the run, so that a wrong `--out` does not show only an hour later. */

@@ -1,12 +1,12 @@
 import { createHash } from "node:crypto";
 import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { didYouMean } from "../formats/suggest.ts";
 import { FAILURE_CATEGORIES } from "../model/diagnosis.ts";
 import type { Plan, PlanSource } from "../model/plan.ts";
 import { UsageError } from "../model/usage-error.ts";
 import { loadPlan } from "../plan/load-plan.ts";
 import { readYamlFile, type YamlFile } from "../plan/yaml-file.ts";
-import { didYouMean } from "../system/suggest.ts";
 import { environment } from "./home.ts";
 import type { RunOptions } from "./options.ts";
 import { PRODUCTS } from "./products.ts";

@@ -1,8 +1,8 @@
 import { redactTexts } from "../engine/redaction.ts";
 import type { Workbench } from "../engine/workbench.ts";
+import { printable } from "../formats/text.ts";
+import { messageOf } from "../model/errors.ts";
 import { allSteps, type Step } from "../model/plan.ts";
-import { messageOf } from "../system/errors.ts";
-import { printable } from "../system/text.ts";
 
 interface StepPreview {
   id: string;
@@ -16,7 +16,7 @@ export async function previewSteps(
   offline: boolean,
   steps: Step[] = allSteps(bench.plan),
 ): Promise<StepPreview[]> {
-  await bench.survey();
+  await bench.readConfigs();
   const lab = { ...bench.lab(), offline };
   const previews = steps.map(async (step) => {
     const does = await bench

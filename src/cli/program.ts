@@ -1,6 +1,6 @@
 import { Command, CommanderError } from "commander";
+import { packageVersion } from "../files/package-files.ts";
 import { UsageError } from "../model/usage-error.ts";
-import { packageVersion } from "../system/package-files.ts";
 import { commandTable } from "./command-table.ts";
 import { option } from "./options.ts";
 

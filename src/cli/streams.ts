@@ -1,5 +1,5 @@
 import { closeSync } from "node:fs";
-import { printable } from "../system/text.ts";
+import { printable } from "../formats/text.ts";
 
 /** A closed terminal or pipe must not end an install. */
 export function surviveClosedStreams(): void {

@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { createGunzip } from "node:zlib";
-import { codeOf } from "../system/errors.ts";
+import { codeOf } from "../model/errors.ts";
 import type { Bytes } from "./byte-stream.ts";
 
 /** Enough of a file's start to tell its format. */

@@ -1,6 +1,6 @@
+import { splitLines } from "../formats/lines.ts";
 import type { Diagnosis } from "../model/diagnosis.ts";
 import type { RunEvent } from "../model/event.ts";
-import { splitLines } from "../system/lines.ts";
 import type { Bytes } from "./byte-stream.ts";
 
 export const RUN_RECORD = "events.jsonl";

@@ -1,12 +1,12 @@
 import { readFileSync, statSync } from "node:fs";
 import { type Document, isNode, LineCounter, parseDocument } from "yaml";
 import * as z from "zod";
+import { oneOrMany, text, wholeNumber } from "../formats/schema-parts.ts";
+import { didYouMean } from "../formats/suggest.ts";
+import { decodeText } from "../formats/text.ts";
 import { ACTIONS, CAUSE_CATEGORIES } from "../model/diagnosis.ts";
+import { codeOf, messageOf } from "../model/errors.ts";
 import { UsageError } from "../model/usage-error.ts";
-import { codeOf, messageOf } from "../system/errors.ts";
-import { oneOrMany, text, wholeNumber } from "../system/schema-parts.ts";
-import { didYouMean } from "../system/suggest.ts";
-import { decodeText } from "../system/text.ts";
 import { createLogReader } from "./log-reader.ts";
 import { createMatcher } from "./matcher.ts";
 import { messagesOf } from "./messages.ts";

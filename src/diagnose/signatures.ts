@@ -1,9 +1,9 @@
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "yaml";
+import { packageFile } from "../files/package-files.ts";
+import { codeOf, messageOf } from "../model/errors.ts";
 import { UsageError } from "../model/usage-error.ts";
-import { codeOf, messageOf } from "../system/errors.ts";
-import { packageFile } from "../system/package-files.ts";
 import { createMatcher, type Matcher } from "./matcher.ts";
 import type { Signature } from "./signature.ts";
 import { readSignatureFile } from "./signature-file.ts";

@@ -1,9 +1,9 @@
 import { createReadStream } from "node:fs";
 import { readdir, stat } from "node:fs/promises";
 import { basename, join, relative, resolve } from "node:path";
+import { formatSize } from "../formats/units.ts";
+import { codeOf, messageOf } from "../model/errors.ts";
 import { UsageError } from "../model/usage-error.ts";
-import { codeOf, messageOf } from "../system/errors.ts";
-import { formatSize } from "../system/units.ts";
 import { decompress, HEAD_BYTES, MissingProgram, packingOf } from "./archive.ts";
 import { type Bytes, peek, untilBroken } from "./byte-stream.ts";
 import { isEvidence } from "./layout.ts";

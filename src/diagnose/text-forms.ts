@@ -1,4 +1,4 @@
-import { encodingOf } from "../system/text.ts";
+import { encodingOf } from "../formats/text.ts";
 import type { Bytes } from "./byte-stream.ts";
 import { journalExportAsText } from "./journal-export.ts";
 

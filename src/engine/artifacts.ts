@@ -1,11 +1,11 @@
 import { existsSync } from "node:fs";
 import { join, relative } from "node:path";
 import { writeBundle } from "../evidence/bundle.ts";
+import { writeWhole } from "../files/json-file.ts";
+import { messageOf } from "../model/errors.ts";
 import type { Artifacts } from "../model/event.ts";
 import type { RunState } from "../model/run-state.ts";
 import { BUNDLE_FILE, JUNIT_FILE, REPORT_FILE } from "../store/folders.ts";
-import { messageOf } from "../system/errors.ts";
-import { writeWhole } from "../system/json-file.ts";
 import type { Renderers, Session } from "./session.ts";
 
 const CHECKS_FILE = "checks.json";

@@ -1,10 +1,10 @@
 import { chmodSync, cpSync, mkdirSync, readdirSync, realpathSync, rmSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { codeOf, messageOf } from "../model/errors.ts";
 import type { StepStatus } from "../model/event.ts";
 import { hasBegunInstall } from "../model/run-state.ts";
+import { withDeadline } from "../process/timers.ts";
 import { writeVariables } from "../store/variables.ts";
-import { codeOf, messageOf } from "../system/errors.ts";
-import { withDeadline } from "../system/time.ts";
 import type { Session } from "./session.ts";
 
 const RELEASE_SECONDS = 20;

@@ -1,7 +1,7 @@
 import { captureEvidence } from "../evidence/capture.ts";
 import type { EvidenceList, HostCapture } from "../model/evidence.ts";
-import type { Scene } from "../model/product.ts";
-import { timerDelay } from "../system/time.ts";
+import type { FailedStep } from "../model/product.ts";
+import { timerDelay } from "../process/timers.ts";
 import type { AttemptScope, Workbench } from "./workbench.ts";
 
 // Whoever pressed Ctrl-C is waiting, and so is a service manager that sent SIGTERM.
@@ -10,7 +10,7 @@ const HURRIED = { hostTimeoutSeconds: 20, timeoutSeconds: 45 };
 export interface CaptureOrder {
   dir: string;
   scope?: AttemptScope;
-  scene: Scene;
+  failedStep: FailedStep;
   /** Once it aborts, before or during the capture, little time is left. */
   hurry?: AbortSignal;
   /** Ends the capture at once. */
@@ -20,9 +20,9 @@ export interface CaptureOrder {
 /** Takes the general evidence, and what each product lists, into `dir`. */
 export async function capture(
   bench: Workbench,
-  { dir, scope, scene, hurry, signal }: CaptureOrder,
+  { dir, scope, failedStep, hurry, signal }: CaptureOrder,
 ): Promise<HostCapture[]> {
-  await bench.survey(scope);
+  await bench.readConfigs(scope);
   const lab = bench.surveyedLab(scope);
   const { collect } = lab.plan;
   if (hurry?.aborted) {
@@ -32,7 +32,7 @@ export async function capture(
       timeoutSeconds: Math.min(collect.timeoutSeconds, HURRIED.timeoutSeconds),
     };
   }
-  const asked = await Promise.allSettled(bench.products.map(async (product) => product.evidence?.(lab, scene)));
+  const asked = await Promise.allSettled(bench.products.map(async (product) => product.evidence?.(lab, failedStep)));
   const lists = asked.flatMap((answer): EvidenceList[] =>
     answer.status === "fulfilled" && answer.value ? [answer.value] : [],
   );
@@ -44,7 +44,7 @@ export async function capture(
   hurry?.addEventListener("abort", countDown);
   if (hurry?.aborted) countDown();
   try {
-    const failedHosts = scene.failedHosts ?? [];
+    const failedHosts = failedStep.failedHosts ?? [];
     return await captureEvidence({ lab, dir, lists, failedHosts, signal: signal ?? overtime.signal });
   } finally {
     hurry?.removeEventListener("abort", countDown);

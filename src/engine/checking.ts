@@ -1,5 +1,5 @@
 import { runChecks } from "../checks/runner.ts";
-import type { Check, CheckResult, Occasion } from "../model/check.ts";
+import type { Check, CheckResult, CheckTrigger } from "../model/check.ts";
 import type { Step } from "../model/plan.ts";
 import { hasBegunInstall } from "../model/run-state.ts";
 import { executionsOf } from "./next-move.ts";
@@ -9,7 +9,7 @@ import { checksAtStart } from "./workbench.ts";
 /** Runs the chosen checks and records their results. */
 export async function check(
   session: Session,
-  occasion: Occasion,
+  trigger: CheckTrigger,
   choose: (check: Check) => boolean,
 ): Promise<CheckResult[]> {
   const { bench, recorder, settings, interrupts } = session;
@@ -18,9 +18,9 @@ export async function check(
   const lab = bench.surveyedLab(attempt && scopeOf(attempt));
   const checks = bench.checks(lab.plan).filter(choose);
   if (checks.length === 0) return [];
-  if (occasion.type === "start" || occasion.type === "after-cleanup")
+  if (trigger.type === "start" || trigger.type === "after-cleanup")
     recorder.record({ type: "activity", text: "Running the checks" });
-  const report = await runChecks({ lab, checks, occasion, skip: settings.skipChecks, signal: interrupts.signal });
+  const report = await runChecks({ lab, checks, trigger, skip: settings.skipChecks, signal: interrupts.signal });
   if (interrupts.signal.aborted) return [];
   recorder.record({ type: "checks-finished", ...report });
   return report.results;
@@ -45,7 +45,7 @@ export async function checkBefore(session: Session, step: Step): Promise<CheckRe
   const results: CheckResult[] = [];
   const followsPrepare = attempt.steps.at(-1)?.phase === "prepare" && !step.id.startsWith("prepare");
   const guards = deferred.filter(({ stepId }) => stepId === step.id);
-  if (guards.length > 0 || (followsPrepare && deferred.length > 0)) await bench.survey(scopeOf(attempt));
+  if (guards.length > 0 || (followsPrepare && deferred.length > 0)) await bench.readConfigs(scopeOf(attempt));
   // What the prepare steps were to make is judged before the first host is touched.
   if (followsPrepare)
     results.push(...(await check(session, { type: "start" }, ({ id }) => deferred.some((one) => one.id === id))));

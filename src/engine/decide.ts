@@ -1,7 +1,7 @@
+import { countOf } from "../formats/text.ts";
 import type { Action, Finding } from "../model/diagnosis.ts";
 import type { Decision } from "../model/event.ts";
 import type { RetrySettings } from "../model/plan.ts";
-import { countOf } from "../system/text.ts";
 
 /** A wait that timed out is run again only if the install advanced within this time. */
 const RECENT_SECONDS = 15 * 60;
@@ -32,7 +32,7 @@ export function decide(failure: Failure): Decision {
   if (action === "stop")
     return stop(ruledBy ? `${ruledBy} says stop.` : "Trying again cannot help until this is mended.");
   if (action === "repeat" && canRepeat && repeatsUsed < retry.repeats) {
-    return { next: "repeat", reason: `The fault may pass: repeat ${repeatsUsed + 1} of ${retry.repeats}.` };
+    return { next: "repeat", reason: `The fault may be transient: repeat ${repeatsUsed + 1} of ${retry.repeats}.` };
   }
   // Only known leftovers are worth a cluster that stands.
   if (action !== "restart" && failure.isClusterComplete) return stop("The cluster is installed, so it is kept.");

@@ -1,12 +1,12 @@
 import { join } from "node:path";
 import { outcomeOfChecks } from "../checks/check-step.ts";
 import { lackOfRoom } from "../checks/this-machine.ts";
+import { formatDuration } from "../formats/units.ts";
 import type { CheckResult } from "../model/check.ts";
 import type { RunEnd } from "../model/event.ts";
 import type { Step } from "../model/plan.ts";
-import { toolStatus } from "../system/supervised-tool.ts";
-import { sleep } from "../system/time.ts";
-import { formatDuration } from "../system/units.ts";
+import { toolStatus } from "../process/supervised-tool.ts";
+import { sleep } from "../process/timers.ts";
 import { endAttempt, RunStopped, startAttempt } from "./attempt.ts";
 import { anyFailed, checkAtStart, checkBefore, checkLeftovers } from "./checking.ts";
 import { execute } from "./execute-step.ts";

@@ -1,12 +1,12 @@
 import { rmSync, writeFileSync } from "node:fs";
 import { isAbsolute, join } from "node:path";
 import { diagnose } from "../diagnose/diagnose.ts";
+import { formatDuration } from "../formats/units.ts";
 import type { Diagnosis, Finding } from "../model/diagnosis.ts";
+import { messageOf } from "../model/errors.ts";
 import type { Decision } from "../model/event.ts";
 import type { Step } from "../model/plan.ts";
 import type { StepState } from "../model/run-state.ts";
-import { messageOf } from "../system/errors.ts";
-import { formatDuration } from "../system/units.ts";
 import { capture } from "./capturing.ts";
 import { decide, shouldWaitAgain } from "./decide.ts";
 import { secondsLeft } from "./executions.ts";
@@ -37,14 +37,14 @@ export async function examine(session: Session): Promise<Diagnosis> {
   if (!execution.captured) {
     recorder.record({ type: "activity", text: "Capturing evidence" });
     const scope = scopeOf(currentAttempt(session));
-    const scene = {
+    const failedStep = {
       step: findStep(bench.lab(scope).plan, execution.stepId),
       stepDir,
       failedHosts: execution.outcome?.failedHosts,
     };
     const dir = join(stepDir, "evidence");
     rmSync(dir, { recursive: true, force: true });
-    const hosts = await capture(bench, { dir, scope, scene, hurry: interrupts.signal }).catch((error) => {
+    const hosts = await capture(bench, { dir, scope, failedStep, hurry: interrupts.signal }).catch((error) => {
       recorder.record({ type: "warning", message: `The evidence is incomplete: ${messageOf(error)}` });
       return [];
     });

@@ -1,6 +1,6 @@
 import type { Host, Plan } from "../model/plan.ts";
+import { isAlive } from "../process/process-tree.ts";
 import type { Conflict } from "../store/locks.ts";
-import { isAlive } from "../system/process-tree.ts";
 
 /** Two plans mean the same server if they reach it, or its BMC, at the same address. */
 export function lockKeys(plan: Plan): Record<string, string> {

@@ -1,6 +1,6 @@
+import { countOf } from "../formats/text.ts";
+import { formatDuration } from "../formats/units.ts";
 import type { LoopRecord, LoopRules } from "../store/loops.ts";
-import { countOf } from "../system/text.ts";
-import { formatDuration } from "../system/units.ts";
 
 /** How many runs in a row must fail of one cause that needs a person, before the loop gives up. */
 const REPEATS_TO_GIVE_UP = 3;

@@ -1,6 +1,10 @@
 import { join } from "node:path";
+import { formatDuration } from "../formats/units.ts";
+import { messageOf } from "../model/errors.ts";
 import type { LoopState } from "../model/loop.ts";
 import { lastFailure, type RunState } from "../model/run-state.ts";
+import { identityOf } from "../process/process-tree.ts";
+import { sleep } from "../process/timers.ts";
 import { folderOf, newId } from "../store/folders.ts";
 import { EVENTS_FILE, Journal, stamp } from "../store/journal.ts";
 import {
@@ -14,10 +18,6 @@ import {
 } from "../store/loops.ts";
 import { removeFolder } from "../store/retention.ts";
 import { summarise } from "../store/summaries.ts";
-import { messageOf } from "../system/errors.ts";
-import { identityOf } from "../system/process-tree.ts";
-import { sleep } from "../system/time.ts";
-import { formatDuration } from "../system/units.ts";
 import type { Interrupts } from "./interrupts.ts";
 import { nextLoopMove, secondsLeft } from "./loop-rules.ts";
 

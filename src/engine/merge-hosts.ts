@@ -1,5 +1,5 @@
+import { definedOnly } from "../model/defined-only.ts";
 import type { Host, Plan } from "../model/plan.ts";
-import { definedOnly } from "../system/objects.ts";
 
 /** Fills in the plan's hosts from those that products found, and lists the further ones after them. */
 export function mergeHosts(plan: Plan, found: Host[]): { own: Host[]; known: Host[] } {

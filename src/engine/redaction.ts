@@ -1,5 +1,5 @@
 import type { Secrets } from "../model/secrets.ts";
-import { isSecretName } from "../system/secret-names.ts";
+import { isSecretName } from "../redact/secret-names.ts";
 
 // The fields that can hold what a user or a tool wrote. Ids, statuses and paths must stay as they are.
 const TEXT_FIELDS = new Set([

@@ -1,11 +1,11 @@
 import { join } from "node:path";
+import { didYouMean } from "../formats/suggest.ts";
+import { messageOf } from "../model/errors.ts";
 import { mainSteps, type Plan } from "../model/plan.ts";
 import type { RunState } from "../model/run-state.ts";
 import { UsageError } from "../model/usage-error.ts";
 import { lock } from "../store/locks.ts";
 import { hasLiveTool } from "../store/runs.ts";
-import { messageOf } from "../system/errors.ts";
-import { didYouMean } from "../system/suggest.ts";
 import { expectNewKeys } from "./execute-step.ts";
 import { describeConflict, lockKeys } from "./host-locks.ts";
 import { findStep } from "./next-move.ts";
@@ -18,7 +18,7 @@ import type { Workbench } from "./workbench.ts";
 export async function claimForResume(bench: Workbench, run: RunState): Promise<() => void> {
   const attempt = run.attempts.at(-1);
   const scope = attempt && scopeOf(attempt);
-  await bench.survey(scope);
+  await bench.readConfigs(scope);
   const lab = bench.lab(scope);
   const keys = { [`run ${run.id}`]: "this run", ...lockKeys(lab.plan) };
   const locking = await lock(lab.home, { id: run.id, name: run.name, dir: run.dir, keys });

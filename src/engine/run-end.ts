@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
+import { codeOf, messageOf } from "../model/errors.ts";
 import type { RunEnd } from "../model/event.ts";
 import { type RunState, runningStep } from "../model/run-state.ts";
 import { cacheSummary } from "../store/summaries.ts";
-import { codeOf, messageOf } from "../system/errors.ts";
 import { saveArtifacts } from "./artifacts.ts";
 import { endAttempt, RunStopped } from "./attempt.ts";
 import { EXIT } from "./exit-code.ts";

@@ -1,10 +1,10 @@
 import { missingTool } from "../checks/this-machine.ts";
 import type { Finding } from "../model/diagnosis.ts";
+import { codeOf, messageOf } from "../model/errors.ts";
 import type { Step } from "../model/plan.ts";
 import type { StepContext, StepOutcome } from "../model/step.ts";
 import { UsageError } from "../model/usage-error.ts";
-import { codeOf, messageOf } from "../system/errors.ts";
-import { toolStatus } from "../system/supervised-tool.ts";
+import { toolStatus } from "../process/supervised-tool.ts";
 import type { Session } from "./session.ts";
 
 const COMMAND_NOT_FOUND = 127;

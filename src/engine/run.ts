@@ -1,12 +1,12 @@
 import { loadSignatures, type SignatureSet } from "../diagnose/signatures.ts";
+import { packageVersion } from "../files/package-files.ts";
 import type { RunEnd, StepOutline } from "../model/event.ts";
 import type { Listener } from "../model/listener.ts";
 import { PHASES, type Plan } from "../model/plan.ts";
 import type { RunState } from "../model/run-state.ts";
+import { identityOf } from "../process/process-tree.ts";
 import { type History, readHistory } from "../store/history.ts";
 import { lock } from "../store/locks.ts";
-import { packageVersion } from "../system/package-files.ts";
-import { identityOf } from "../system/process-tree.ts";
 import { drive } from "./drive.ts";
 import { EXIT, exitCodeOf } from "./exit-code.ts";
 import { describeConflict, lockKeys } from "./host-locks.ts";
@@ -39,7 +39,7 @@ export async function startRun(tools: RunTools, identity: NewRun): Promise<RunSt
   const { bench, listeners, settings } = tools;
   const { plan } = bench;
   // A wrapped tool without checks starts at once, and its configs are read meanwhile.
-  const surveyed = bench.survey();
+  const surveyed = bench.readConfigs();
   if (settings.checks || !plan.wrapped) await surveyed;
   const history = historyOf(tools);
   const start = {

@@ -1,11 +1,11 @@
 import { appendFileSync } from "node:fs";
 import { join } from "node:path";
+import { readJson, writeJson } from "../files/json-file.ts";
 import type { Lab } from "../model/lab.ts";
 import type { Step } from "../model/plan.ts";
 import type { StepContext, StepOutcome, ToolCall } from "../model/step.ts";
+import { pickUpTool, startTool } from "../process/supervised-tool.ts";
 import { readVariables, writeVariables } from "../store/variables.ts";
-import { readJson, writeJson } from "../system/json-file.ts";
-import { pickUpTool, startTool } from "../system/supervised-tool.ts";
 import { check } from "./checking.ts";
 import type { ProgressReporter } from "./progress.ts";
 import { currentAttempt, type Session } from "./session.ts";

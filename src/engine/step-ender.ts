@@ -3,8 +3,8 @@ import type { Finding } from "../model/diagnosis.ts";
 import type { Ending } from "../model/event.ts";
 import { type StepState, secondsOf } from "../model/run-state.ts";
 import type { StepOutcome } from "../model/step.ts";
-import { toolStatus } from "../system/supervised-tool.ts";
-import { sleep, timerDelay } from "../system/time.ts";
+import { toolStatus } from "../process/supervised-tool.ts";
+import { sleep, timerDelay } from "../process/timers.ts";
 
 // An ended step that still does not return is left behind after this time.
 const GRACE_SECONDS = 30;

@@ -1,6 +1,6 @@
 import { join } from "node:path";
+import { type Follower, followFile, readTail, sizeOf } from "../files/follow-file.ts";
 import type { OutputStream } from "../model/step.ts";
-import { type Follower, followFile, readTail, sizeOf } from "../system/follow-file.ts";
 import type { Session } from "./session.ts";
 
 const STREAMS = ["stdout", "stderr"] as const;

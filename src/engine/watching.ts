@@ -1,8 +1,8 @@
 import { startWatch } from "../evidence/watch.ts";
 import type { Finding } from "../model/diagnosis.ts";
+import { messageOf } from "../model/errors.ts";
 import type { WatchTarget } from "../model/evidence.ts";
 import type { Step } from "../model/plan.ts";
-import { messageOf } from "../system/errors.ts";
 import { currentAttempt, lastExecution, type Session, scopeOf } from "./session.ts";
 
 interface Watch {

@@ -9,9 +9,9 @@ import type { Product } from "../model/product.ts";
 import type { Secrets } from "../model/secrets.ts";
 import type { HostKeyChange, Ssh } from "../model/ssh.ts";
 import type { StepKind } from "../model/step.ts";
-import { findProgram } from "../system/find-program.ts";
-import { createSecrets } from "../system/secrets.ts";
-import { createSsh } from "../system/ssh/pool.ts";
+import { findProgram } from "../process/find-program.ts";
+import { createSecrets } from "../redact/secrets.ts";
+import { createSsh } from "../ssh/pool.ts";
 import { mergeHosts } from "./merge-hosts.ts";
 import { secretsInEnvironment } from "./redaction.ts";
 
@@ -120,13 +120,13 @@ export class Workbench {
   }
 
   /** Learns the hosts and secrets in the products' configs. Labs made afterwards know them. */
-  async survey(scope?: AttemptScope): Promise<void> {
+  async readConfigs(scope?: AttemptScope): Promise<void> {
     this.#surveyFacts = new Map();
     const lab = this.lab(scope, this.#surveyFacts);
     await Promise.all(
       this.products.map(async (product) => {
         // A config that cannot be read is for the checks to report.
-        const { hosts = [], secrets = [] } = (await product.survey?.(lab).catch(() => undefined)) ?? {};
+        const { hosts = [], secrets = [] } = (await product.readConfigs?.(lab).catch(() => undefined)) ?? {};
         const logins = hosts.flatMap(({ ssh, bmc }) => [ssh.password, ssh.becomePassword, bmc?.password]);
         this.secrets.add([...secrets, ...logins.filter((password) => password !== undefined)]);
         if (hosts.length > 0) this.#found.set(product, hosts);

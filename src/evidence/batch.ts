@@ -1,6 +1,6 @@
 // Runs several commands in one round trip, and tells their outputs apart.
 import { randomBytes } from "node:crypto";
-import { quoteCommand } from "../system/text.ts";
+import { quoteCommand } from "../formats/text.ts";
 
 export type JobResult =
   /** Its `onlyIf` failed, or its program is not installed. */

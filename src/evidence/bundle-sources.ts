@@ -4,9 +4,9 @@ import { decompress, HEAD_BYTES, MissingProgram, packingOf } from "../diagnose/a
 import { type Bytes, peek, untilBroken } from "../diagnose/byte-stream.ts";
 import { journalExportAsText } from "../diagnose/journal-export.ts";
 import { tarEntries } from "../diagnose/tar.ts";
-import { messageOf } from "../system/errors.ts";
-import { encodingOf } from "../system/text.ts";
-import { formatSize } from "../system/units.ts";
+import { encodingOf } from "../formats/text.ts";
+import { formatSize } from "../formats/units.ts";
+import { messageOf } from "../model/errors.ts";
 import type { Manifest } from "./manifest.ts";
 import { safePath } from "./names.ts";
 

@@ -1,9 +1,9 @@
+import { printable } from "../formats/text.ts";
+import { messageOf } from "../model/errors.ts";
 import type { HostCapture, HostItem } from "../model/evidence.ts";
 import type { Lab } from "../model/lab.ts";
 import type { Host } from "../model/plan.ts";
-import { messageOf } from "../system/errors.ts";
-import { printable } from "../system/text.ts";
-import { timerDelay } from "../system/time.ts";
+import { timerDelay } from "../process/timers.ts";
 import { createBatch, type Job } from "./batch.ts";
 import type { EvidenceFolder } from "./evidence-folder.ts";
 import { type HostWork, jobOf } from "./host-jobs.ts";

@@ -2,7 +2,7 @@ import { setMaxListeners } from "node:events";
 import type { Collector, EvidenceList, HostCapture, HostItem } from "../model/evidence.ts";
 import type { Lab } from "../model/lab.ts";
 import type { Host } from "../model/plan.ts";
-import { timerDelay, withDeadline } from "../system/time.ts";
+import { timerDelay, withDeadline } from "../process/timers.ts";
 import { captureHost } from "./capture-host.ts";
 import { EvidenceFolder } from "./evidence-folder.ts";
 import { itemsFor } from "./linux-items.ts";

@@ -1,7 +1,7 @@
 import { closeSync, ftruncateSync, mkdirSync, openSync, readSync, rmSync, writeSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { HEAD_BYTES, packingOf } from "../diagnose/archive.ts";
-import { formatSize } from "../system/units.ts";
+import { formatSize } from "../formats/units.ts";
 
 const PIECE_BYTES = 64 * 1024;
 const NOTICE_BYTES = 64;

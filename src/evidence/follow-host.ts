@@ -1,7 +1,7 @@
 import type { Host } from "../model/plan.ts";
 import { type RemoteResult, type Ssh, SshError } from "../model/ssh.ts";
-import { isRefusal } from "../system/ssh/failures.ts";
-import { sleep } from "../system/time.ts";
+import { sleep } from "../process/timers.ts";
+import { isRefusal } from "../ssh/failures.ts";
 import type { WatchedLog } from "./watched-log.ts";
 
 const RETRY_SECONDS = 2;

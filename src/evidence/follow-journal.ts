@@ -1,5 +1,5 @@
-import { splitLines } from "../system/lines.ts";
-import { quoteCommand } from "../system/text.ts";
+import { splitLines } from "../formats/lines.ts";
+import { quoteCommand } from "../formats/text.ts";
 import type { Follow } from "./follow-host.ts";
 import type { Position } from "./watched-log.ts";
 

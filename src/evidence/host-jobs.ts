@@ -1,5 +1,5 @@
+import { lastLine } from "../formats/last-line.ts";
 import type { HostItem } from "../model/evidence.ts";
-import { lastLine } from "../system/last-line.ts";
 import type { Job, JobResult } from "./batch.ts";
 import { ARCHIVE_FACTOR } from "./cut-file.ts";
 import type { EvidenceFolder, Saving } from "./evidence-folder.ts";

@@ -1,11 +1,11 @@
 import { createReadStream } from "node:fs";
 import { readdir, stat } from "node:fs/promises";
 import { join } from "node:path";
+import { lastLine } from "../formats/last-line.ts";
+import { codeOf } from "../model/errors.ts";
 import type { EvidenceWriter } from "../model/evidence.ts";
 import type { Lab } from "../model/lab.ts";
-import { codeOf } from "../system/errors.ts";
-import { lastLine } from "../system/last-line.ts";
-import { runProgram } from "../system/run-program.ts";
+import { runProgram } from "../process/run-program.ts";
 import type { EvidenceFolder } from "./evidence-folder.ts";
 import { reasonOf } from "./manifest.ts";
 

@@ -1,5 +1,5 @@
+import { codeOf, messageOf } from "../model/errors.ts";
 import type { HostCapture } from "../model/evidence.ts";
-import { codeOf, messageOf } from "../system/errors.ts";
 
 export const MANIFEST = "manifest.json";
 

@@ -8,8 +8,8 @@ import {
   writeFileSync,
 } from "node:fs";
 import { dirname, join } from "node:path";
-import { sizeOf } from "../system/follow-file.ts";
-import { type LineSplitter, splitLines } from "../system/lines.ts";
+import { sizeOf } from "../files/follow-file.ts";
+import { type LineSplitter, splitLines } from "../formats/lines.ts";
 
 /** Where reading goes on after a reconnect or a resume. */
 export interface Position {

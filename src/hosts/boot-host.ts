@@ -1,6 +1,6 @@
+import { formatDuration } from "../formats/units.ts";
 import type { Host } from "../model/plan.ts";
 import type { StepContext } from "../model/step.ts";
-import { formatDuration } from "../system/units.ts";
 import { pauses } from "./bmc/confirm.ts";
 import { stepPatience, withBmc } from "./bmc/connect.ts";
 import { startConsole } from "./bmc/console.ts";

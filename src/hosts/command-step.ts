@@ -1,14 +1,14 @@
 import { appendFileSync, mkdirSync } from "node:fs";
 import { basename, join } from "node:path";
 import * as z from "zod";
+import { readTail, sizeOf } from "../files/follow-file.ts";
+import { argumentList, flag, hostSelector } from "../formats/schema-parts.ts";
+import { fileNameOf, printable, quoteCommand } from "../formats/text.ts";
 import type { Finding } from "../model/diagnosis.ts";
 import { type Host, type HostSelector, type Step, selectHosts } from "../model/plan.ts";
 import { SshError } from "../model/ssh.ts";
 import type { StepContext, StepKind, StepOutcome } from "../model/step.ts";
-import { readTail, sizeOf } from "../system/follow-file.ts";
-import { argumentList, flag, hostSelector } from "../system/schema-parts.ts";
-import { isRefusal } from "../system/ssh/failures.ts";
-import { fileNameOf, printable, quoteCommand } from "../system/text.ts";
+import { isRefusal } from "../ssh/failures.ts";
 
 const POLL_MS = 500;
 const TAIL_BYTES = 16 * 1024;

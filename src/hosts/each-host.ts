@@ -1,7 +1,7 @@
 import { setMaxListeners } from "node:events";
+import { countOf, printable, someOf } from "../formats/text.ts";
 import { type Host, type HostSelector, selectHosts } from "../model/plan.ts";
 import type { StepContext, StepOutcome } from "../model/step.ts";
-import { countOf, printable, someOf } from "../system/text.ts";
 import { caught, type HardwareError } from "./failure.ts";
 
 export interface HostFailure {

@@ -19,7 +19,7 @@ export const hardwareProduct: Product = {
   name: "hardware",
   stepKinds,
   settings: settingsSchema,
-  // An installer's config may name BMCs, which are known only after the survey.
+  // An installer's config may name BMCs, which are known only once it is read.
   appliesTo: (plan) =>
     plan.hosts.some(({ bmc, disks }) => bmc || disks.length > 0) ||
     allSteps(plan).some(({ kind }) => kind === "openshift-install" || stepKinds.some(({ key }) => key === kind)),

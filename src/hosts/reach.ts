@@ -1,7 +1,7 @@
 import type { Lab } from "../model/lab.ts";
 import type { Host } from "../model/plan.ts";
 import { SshError } from "../model/ssh.ts";
-import { isRefusal } from "../system/ssh/failures.ts";
+import { isRefusal } from "../ssh/failures.ts";
 import { pauses } from "./bmc/confirm.ts";
 import { HardwareError } from "./failure.ts";
 

@@ -1,6 +1,6 @@
 import * as z from "zod";
+import { timeout } from "../formats/schema-parts.ts";
 import type { Plan } from "../model/plan.ts";
-import { timeout } from "../system/schema-parts.ts";
 
 const DEFAULTS = { confirmTimeout: 60, fetchTimeout: 600, liveTimeout: 1200 };
 

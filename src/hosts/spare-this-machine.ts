@@ -2,7 +2,7 @@ import { lookup } from "node:dns/promises";
 import type { Lab } from "../model/lab.ts";
 import type { Host } from "../model/plan.ts";
 import type { RemoteResult } from "../model/ssh.ts";
-import { withDeadline } from "../system/time.ts";
+import { withDeadline } from "../process/timers.ts";
 import type { Controller } from "./bmc/controller.ts";
 import { HardwareError } from "./failure.ts";
 import {

@@ -31,7 +31,7 @@ export interface DeferredCheck {
 export type CheckStage = "input" | "lab" | "host" | "leftover";
 
 /** Why the checks run now. */
-export type Occasion =
+export type CheckTrigger =
   | { type: "start" }
   | { type: "after-cleanup" }
   | { type: "before-step"; stepId: string }
@@ -54,5 +54,5 @@ export interface Check {
   summary: string;
   stage: CheckStage;
   /** Empty where the check is not relevant. Quick, and contacts nothing. */
-  probes(lab: Lab, occasion: Occasion): Probe[] | Promise<Probe[]>;
+  probes(lab: Lab, trigger: CheckTrigger): Probe[] | Promise<Probe[]>;
 }

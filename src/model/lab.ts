@@ -2,7 +2,7 @@ import type { Host, Plan } from "./plan.ts";
 import type { Secrets } from "./secrets.ts";
 import type { Ssh } from "./ssh.ts";
 
-/** What checks, steps and capture all work with. The engine makes a new one for each of these occasions. */
+/** What checks, steps and capture all work with. The engine makes a new one each time. */
 export interface Lab {
   plan: Plan;
   /** The plan's hosts, followed by those that only configs and inventories name. Never act on the latter. */

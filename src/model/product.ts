@@ -6,13 +6,13 @@ import type { Host, Plan, Step } from "./plan.ts";
 import type { StepKind } from "./step.ts";
 
 /** What a product's configs and inventories say of the lab. */
-export interface Survey {
+export interface ConfigFacts {
   hosts?: Host[];
   secrets?: string[];
 }
 
 /** The failure that evidence is captured for. Empty for `rerack collect`. */
-export interface Scene {
+export interface FailedStep {
   step?: Step;
   stepDir?: string;
   failedHosts?: string[];
@@ -38,12 +38,12 @@ export interface Product {
   /** Whether the plan uses the product, or `plan.inspected` is one of its files. Quick. */
   appliesTo(plan: Plan): boolean;
   /** Never throws on a bad config (the checks say that), and contacts nothing. Called again before each capture. */
-  survey?(lab: Lab): Promise<Survey>;
+  readConfigs?(lab: Lab): Promise<ConfigFacts>;
   checks?: Check[];
   /** Further variables for the steps of an attempt. */
   variables?(plan: Plan, workDir: string): Record<string, string>;
   /** What makes an attempt unfit to be resumed, such as expired certificates. */
   resumeObstacle?(lab: Lab): Promise<string | undefined>;
   watch?(step: Step, lab: Lab): WatchTarget[] | Promise<WatchTarget[]>;
-  evidence?(lab: Lab, scene: Scene): EvidenceList | Promise<EvidenceList>;
+  evidence?(lab: Lab, failedStep: FailedStep): EvidenceList | Promise<EvidenceList>;
 }

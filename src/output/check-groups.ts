@@ -1,5 +1,5 @@
+import { countOf } from "../formats/text.ts";
 import type { CheckResult, CheckStatus } from "../model/check.ts";
-import { countOf } from "../system/text.ts";
 
 const WORST_FIRST: CheckStatus[] = ["fail", "warn", "skip", "pass"];
 

@@ -1,5 +1,5 @@
+import { countOf, printable, someOf } from "../formats/text.ts";
 import type { Check, CheckResult, CheckStatus } from "../model/check.ts";
-import { countOf, printable, someOf } from "../system/text.ts";
 import { type CheckGroup, checkCountsText, groupChecks, skipFlags } from "./check-groups.ts";
 import { joinBlocks, pad, renderTable, wrap } from "./layout.ts";
 import { type Destination, type Style, styleFor, type Tone } from "./style.ts";

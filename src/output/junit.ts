@@ -1,6 +1,6 @@
+import { someOf } from "../formats/text.ts";
 import type { LoopState, RunSummary } from "../model/loop.ts";
 import { type RunState, type StepState, secondsOf } from "../model/run-state.ts";
-import { someOf } from "../system/text.ts";
 import { type CheckGroup, groupChecks } from "./check-groups.ts";
 import { renderDiagnosis } from "./diagnosis-text.ts";
 import { type Markup, markup } from "./markup.ts";

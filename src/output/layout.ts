@@ -1,4 +1,4 @@
-import { printable } from "../system/text.ts";
+import { printable } from "../formats/text.ts";
 import type { Style, Tone } from "./style.ts";
 
 const NARROWEST_COLUMN = 20;

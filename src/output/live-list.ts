@@ -1,7 +1,7 @@
+import { printable } from "../formats/text.ts";
+import { messageOf } from "../model/errors.ts";
 import type { Listener } from "../model/listener.ts";
 import type { RunState } from "../model/run-state.ts";
-import { messageOf } from "../system/errors.ts";
-import { printable } from "../system/text.ts";
 import { frameOf, MAX_ROWS } from "./live/frame.ts";
 import { notesOf } from "./live/notes.ts";
 import { openRegion, type Terminal } from "./live/region.ts";

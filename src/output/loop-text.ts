@@ -1,7 +1,7 @@
+import { countOf, printable, someOf } from "../formats/text.ts";
+import { formatDuration } from "../formats/units.ts";
 import type { LoopState, RunSummary } from "../model/loop.ts";
 import { secondsOf } from "../model/run-state.ts";
-import { countOf, printable, someOf } from "../system/text.ts";
-import { formatDuration } from "../system/units.ts";
 import { type Field, joinBlocks, renderFields, wrap } from "./layout.ts";
 import { failuresByCause, failuresByHost, passRate, runsByValue, tallyText } from "./loop-statistics.ts";
 import { runTime } from "./runs-table.ts";

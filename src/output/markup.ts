@@ -1,4 +1,4 @@
-import { printable } from "../system/text.ts";
+import { printable } from "../formats/text.ts";
 
 const ESCAPES: Record<string, string> = { "&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "'": "&#39;" };
 

@@ -1,10 +1,10 @@
+import { lastLine } from "../formats/last-line.ts";
+import { someOf } from "../formats/text.ts";
 import type { LoopState } from "../model/loop.ts";
 import type { NotifySettings } from "../model/plan.ts";
 import { lastFailure, type RunState } from "../model/run-state.ts";
 import type { Secrets } from "../model/secrets.ts";
-import { lastLine } from "../system/last-line.ts";
-import { runProgram } from "../system/run-program.ts";
-import { someOf } from "../system/text.ts";
+import { runProgram } from "../process/run-program.ts";
 import { loopJson, runJson } from "./json.ts";
 import { clipMiddle } from "./layout.ts";
 import { failuresByCause } from "./loop-statistics.ts";

@@ -1,10 +1,10 @@
+import { countOf, someOf } from "../formats/text.ts";
+import { formatDuration } from "../formats/units.ts";
 import type { RunEvent } from "../model/event.ts";
 import type { Listener } from "../model/listener.ts";
 import { type RunState, runningStep, type StepState, secondsOf } from "../model/run-state.ts";
 import { hostKeyText } from "../model/ssh.ts";
 import type { Progress } from "../model/step.ts";
-import { countOf, someOf } from "../system/text.ts";
-import { formatDuration } from "../system/units.ts";
 import { checkCountsText, groupChecks } from "./check-groups.ts";
 import { clipMiddle } from "./layout.ts";
 import { awaitingText, causeName, endingText, hostCountsText, localTime, varsText } from "./wording.ts";

@@ -1,6 +1,6 @@
+import { formatDuration } from "../formats/units.ts";
 import type { RunSummary } from "../model/loop.ts";
 import { secondsOf } from "../model/run-state.ts";
-import { formatDuration } from "../system/units.ts";
 import { type Cell, joinBlocks, renderTable } from "./layout.ts";
 import { type Destination, STATUS_TONES, styleFor } from "./style.ts";
 import { localTime, varsText } from "./wording.ts";

@@ -1,4 +1,4 @@
-import { printable } from "../system/text.ts";
+import { printable } from "../formats/text.ts";
 
 /** Shows `text` beside a spinner while `work` runs, if stderr is a terminal. Quick work never shows it. */
 export async function withSpinner<Result>(text: string, work: () => Promise<Result>): Promise<Result> {

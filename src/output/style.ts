@@ -1,5 +1,5 @@
 import { homedir } from "node:os";
-import { printable } from "../system/text.ts";
+import { printable } from "../formats/text.ts";
 
 const TONES = {
   bold: [1, 22],

@@ -1,8 +1,8 @@
 import { join } from "node:path";
+import { printable, someOf } from "../formats/text.ts";
+import { formatDuration } from "../formats/units.ts";
 import type { Diagnosis } from "../model/diagnosis.ts";
 import { type AttemptState, lastFailure, type RunState, type StepState, stepToResume } from "../model/run-state.ts";
-import { printable, someOf } from "../system/text.ts";
-import { formatDuration } from "../system/units.ts";
 import { checkCountsText } from "./check-groups.ts";
 import { failedCheckBlocks, overruleLines } from "./checks-text.ts";
 import { diagnosisFields } from "./diagnosis-text.ts";

@@ -1,9 +1,9 @@
 import type { IncomingMessage, RequestOptions } from "node:http";
 import type { Socket } from "node:net";
-import { codeOf } from "../system/errors.ts";
-import { openTunnel, ProxyError, proxyFromEnvironment } from "../system/proxy.ts";
-import { sleep, withDeadline } from "../system/time.ts";
-import { hostOf, parseUrl } from "../system/urls.ts";
+import { openTunnel, ProxyError, proxyFromEnvironment } from "../http/proxy.ts";
+import { hostOf, parseUrl } from "../http/urls.ts";
+import { codeOf } from "../model/errors.ts";
+import { sleep, withDeadline } from "../process/timers.ts";
 
 const TRIES = 3;
 

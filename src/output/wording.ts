@@ -1,9 +1,10 @@
 // Phrases that the terminal, the reports and the notifications share. They are not yet printable or escaped.
+
+import { countOf, someOf } from "../formats/text.ts";
+import { formatDuration } from "../formats/units.ts";
 import type { Finding } from "../model/diagnosis.ts";
 import { type RunState, type StepState, secondsOf } from "../model/run-state.ts";
 import type { HostCounts } from "../model/step.ts";
-import { countOf, someOf } from "../system/text.ts";
-import { formatDuration } from "../system/units.ts";
 import { failedCheckIds } from "./check-groups.ts";
 
 export function capitalize(text: string): string {

@@ -2,7 +2,7 @@ import { homedir } from "node:os";
 import { basename, dirname, parse, resolve } from "node:path";
 import { allSteps, awaitsAttempt, type CommandCheck, type Plan } from "../model/plan.ts";
 import type { Product } from "../model/product.ts";
-import { isSecretName } from "../system/secret-names.ts";
+import { isSecretName } from "../redact/secret-names.ts";
 import { basePlan } from "./base-plan.ts";
 import { expand } from "./expand.ts";
 import { readHosts, readSsh } from "./hosts.ts";

@@ -1,5 +1,5 @@
+import { definedOnly } from "../model/defined-only.ts";
 import { type Host, ROLES, type SshSettings } from "../model/plan.ts";
-import { definedOnly } from "../system/objects.ts";
 import type { Problems } from "./problems.ts";
 import type { WrittenHost, WrittenSsh } from "./schema.ts";
 import type { SecretReader } from "./secrets.ts";

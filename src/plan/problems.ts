@@ -1,5 +1,5 @@
 import type * as z from "zod";
-import { didYouMean } from "../system/suggest.ts";
+import { didYouMean } from "../formats/suggest.ts";
 import { FileError, type Problem, type YamlFile, type YamlPath } from "./yaml-file.ts";
 
 const TYPE_WORDS: Record<string, string> = {

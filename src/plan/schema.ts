@@ -1,7 +1,4 @@
 import * as z from "zod";
-import { ACTIONS } from "../model/diagnosis.ts";
-import { ROLES } from "../model/plan.ts";
-import type { Product } from "../model/product.ts";
 import {
   argumentList,
   duration,
@@ -12,7 +9,10 @@ import {
   text,
   timeout,
   wholeNumber,
-} from "../system/schema-parts.ts";
+} from "../formats/schema-parts.ts";
+import { ACTIONS } from "../model/diagnosis.ts";
+import { ROLES } from "../model/plan.ts";
+import type { Product } from "../model/product.ts";
 import { VARIABLE_NAME } from "./variables.ts";
 
 const PLAN_VERSION = 1;

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
-import { codeOf } from "../system/errors.ts";
-import { decodeText } from "../system/text.ts";
+import { decodeText } from "../formats/text.ts";
+import { codeOf } from "../model/errors.ts";
 import type { Problems } from "./problems.ts";
 import type { WrittenSecret } from "./schema.ts";
 import type { YamlPath } from "./yaml-file.ts";

@@ -1,6 +1,6 @@
+import { didYouMean } from "../formats/suggest.ts";
 import { type HostSelector, ROLES, type Step } from "../model/plan.ts";
 import type { StepKind } from "../model/step.ts";
-import { didYouMean } from "../system/suggest.ts";
 import { type Problems, suggestKey } from "./problems.ts";
 import { commonStep } from "./schema.ts";
 import { isMapping, type YamlFile, type YamlPath } from "./yaml-file.ts";

@@ -1,4 +1,4 @@
-import { didYouMean } from "../system/suggest.ts";
+import { didYouMean } from "../formats/suggest.ts";
 
 export const VARIABLE_NAME = /^[A-Za-z_]\w*$/;
 const MAX_VALUE_LENGTH = 100_000;

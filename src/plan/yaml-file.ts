@@ -1,9 +1,9 @@
 import { readFileSync, statSync } from "node:fs";
 import { isNode, isScalar, LineCounter, parseDocument } from "yaml";
+import { decodeText } from "../formats/text.ts";
+import { formatSize } from "../formats/units.ts";
+import { codeOf, messageOf } from "../model/errors.ts";
 import { UsageError } from "../model/usage-error.ts";
-import { codeOf, messageOf } from "../system/errors.ts";
-import { decodeText } from "../system/text.ts";
-import { formatSize } from "../system/units.ts";
 import { duplicateKeys, syntaxFaults } from "./yaml-faults.ts";
 import { aliasResolver, type Located, locateIn, toValue, type YamlPath } from "./yaml-tree.ts";
 

@@ -1,8 +1,8 @@
 import { randomBytes } from "node:crypto";
 import { mkdirSync, readdirSync } from "node:fs";
 import { join } from "node:path";
+import { codeOf } from "../model/errors.ts";
 import { UsageError } from "../model/usage-error.ts";
-import { codeOf } from "../system/errors.ts";
 
 export type Shelf = "runs" | "loops" | "collections";
 

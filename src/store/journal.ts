@@ -1,9 +1,9 @@
 import { closeSync, fsyncSync, openSync, readFileSync, rmSync, writeFileSync, writeSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { readTail } from "../files/follow-file.ts";
+import { codeOf } from "../model/errors.ts";
 import { EVENT_VERSION } from "../model/event.ts";
 import { UsageError } from "../model/usage-error.ts";
-import { codeOf } from "../system/errors.ts";
-import { readTail } from "../system/follow-file.ts";
 
 export const EVENTS_FILE = "events.jsonl";
 const RESERVE_FILE = ".reserve";

@@ -1,10 +1,10 @@
 import { randomInt } from "node:crypto";
 import { mkdirSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { readJson, writeJson } from "../files/json-file.ts";
 import type { ProcessIdentity } from "../model/event.ts";
-import { readJson, writeJson } from "../system/json-file.ts";
-import { identityOf, isAlive } from "../system/process-tree.ts";
-import { sleep } from "../system/time.ts";
+import { identityOf, isAlive } from "../process/process-tree.ts";
+import { sleep } from "../process/timers.ts";
 import { foldRun, hasLiveTool } from "./runs.ts";
 
 const TRIES = 4;

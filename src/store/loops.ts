@@ -2,7 +2,7 @@ import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { ProcessIdentity } from "../model/event.ts";
 import type { LoopState, RunSummary } from "../model/loop.ts";
-import { isAlive } from "../system/process-tree.ts";
+import { isAlive } from "../process/process-tree.ts";
 import { REPORT_FILE } from "./folders.ts";
 import { type Entry, EVENTS_FILE, readJournal } from "./journal.ts";
 

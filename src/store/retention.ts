@@ -1,8 +1,8 @@
 import { readdirSync, renameSync, rmSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { formatDuration, formatSize } from "../formats/units.ts";
+import { codeOf } from "../model/errors.ts";
 import type { RetentionSettings } from "../model/plan.ts";
-import { codeOf } from "../system/errors.ts";
-import { formatDuration, formatSize } from "../system/units.ts";
 import type { StoredRun } from "./summaries.ts";
 
 const REMOVING = ".removing-";

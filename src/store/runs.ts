@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import type { RunEvent } from "../model/event.ts";
 import { applyEvent, type RunState, runningStep, startState } from "../model/run-state.ts";
-import { isAlive } from "../system/process-tree.ts";
-import { toolStatus } from "../system/supervised-tool.ts";
+import { isAlive } from "../process/process-tree.ts";
+import { toolStatus } from "../process/supervised-tool.ts";
 import { EVENTS_FILE, readJournal } from "./journal.ts";
 
 /** The run just as its events tell it. Undefined where it never got as far as its first. */

@@ -1,13 +1,13 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { usedBytes } from "../files/disk-space.ts";
+import { sizeOf } from "../files/follow-file.ts";
+import { readJson, writeJson } from "../files/json-file.ts";
 import type { RunSummary } from "../model/loop.ts";
 import type { RetentionSettings } from "../model/plan.ts";
 import { hasBegunInstall, lastFailure, type RunState, secondsOf } from "../model/run-state.ts";
 import { UsageError } from "../model/usage-error.ts";
-import { usedBytes } from "../system/disk-space.ts";
-import { sizeOf } from "../system/follow-file.ts";
-import { readJson, writeJson } from "../system/json-file.ts";
-import { isAlive } from "../system/process-tree.ts";
+import { isAlive } from "../process/process-tree.ts";
 import { folderOf, listIds } from "./folders.ts";
 import { EVENTS_FILE } from "./journal.ts";
 import { hasLiveTool, readRun } from "./runs.ts";

@@ -1,5 +1,5 @@
 import { dirname, join } from "node:path";
-import { readJson, writeJson } from "../system/json-file.ts";
+import { readJson, writeJson } from "../files/json-file.ts";
 
 /** An attempt's variables can hold secrets, so they are kept in a private file and not in the event log. */
 function variablesFile(workDir: string): string {

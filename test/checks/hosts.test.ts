@@ -34,8 +34,8 @@ test("a refused login fails, unless the plan gives the host a new OS", async () 
   });
   const reinstalling = planFor(hosts, [{ ...NOTHING, reinstalls: ["a"] }]);
   expect(statusesOf(await checksOf(reinstalling, "rerack.yaml", { live }))).toMatchObject({ "a host-login": "warn" });
-  const occasion = (lab) => ({ type: "check-step", hosts: lab.plan.hosts });
-  expect(statusesOf(await checksOf(reinstalling, "rerack.yaml", { live, occasion }))).toMatchObject({
+  const trigger = (lab) => ({ type: "check-step", hosts: lab.plan.hosts });
+  expect(statusesOf(await checksOf(reinstalling, "rerack.yaml", { live, trigger }))).toMatchObject({
     "a host-login": "fail",
   });
 });
@@ -62,8 +62,8 @@ test("a silent host is skipped at the start, and fails a check step", async () =
   expect(resultsOf(await checksOf(box, "rerack.yaml", { live }), "host-login")).toEqual([
     expect.stringMatching(/^skip .*No OS answers yet/),
   ]);
-  const occasion = (lab) => ({ type: "check-step", hosts: lab.plan.hosts });
-  expect(statusesOf(await checksOf(box, "rerack.yaml", { live, occasion }))).toEqual({ "a host-login": "fail" });
+  const trigger = (lab) => ({ type: "check-step", hosts: lab.plan.hosts });
+  expect(statusesOf(await checksOf(box, "rerack.yaml", { live, trigger }))).toEqual({ "a host-login": "fail" });
 });
 
 test("a missing sudo right fails only a plan that needs root there", async (context) => {

@@ -19,7 +19,7 @@ export async function kept(starting) {
  * What `rerack check PATH` finds, without the cost of starting the command. Offline, unless `live` names the checks
  * to run. PATH is empty unless the sandbox has changed it, so that no installer of this machine's is found.
  */
-export async function checksOf(box, path, { live, occasion = () => ({ type: "start" }) } = {}) {
+export async function checksOf(box, path, { live, trigger = () => ({ type: "start" }) } = {}) {
   const source = path.endsWith("rerack.yaml")
     ? openPlan(readPlanFile(box.path(path)), {})
     : fixedPlan({ ...basePlan("test", box.dir), inspected: box.path(path) });
@@ -33,10 +33,10 @@ export async function checksOf(box, path, { live, occasion = () => ({ type: "sta
     isAttended: () => false,
   });
   try {
-    await bench.survey();
+    await bench.readConfigs();
     const lab = bench.surveyedLab();
     const checks = bench.checks().filter(({ id }) => (live ? live.includes(id) : id.startsWith("openshift-")));
-    return (await runChecks({ lab, checks, occasion: occasion(lab), skip: [] })).results;
+    return (await runChecks({ lab, checks, trigger: trigger(lab), skip: [] })).results;
   } finally {
     await bench.close();
   }

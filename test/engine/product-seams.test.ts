@@ -29,7 +29,7 @@ function step(id, config = {}, kind = "call") {
 }
 
 function checkOf(stage, run) {
-  return { id: `own-${stage}`, stage, probes: (_, occasion) => [{ run: async () => run(occasion) }] };
+  return { id: `own-${stage}`, stage, probes: (_, trigger) => [{ run: async () => run(trigger) }] };
 }
 
 function setUp(planned, product = {}, box = sandbox()) {
@@ -130,7 +130,7 @@ test("an interruption in mid-capture leaves the capture 45 seconds", async () =>
   };
   const lab = setUp({}, { evidence: () => ({ collectors: [{ name: "silent", collect }] }) });
   const hurry = new AbortController();
-  const done = capture(lab.bench, { dir: lab.box.path("evidence"), scene: {}, hurry: hurry.signal });
+  const done = capture(lab.bench, { dir: lab.box.path("evidence"), failedStep: {}, hurry: hurry.signal });
   await until(() => collecting);
   vi.useFakeTimers({ toFake: ["setTimeout"] });
   onTestFinished(() => vi.useRealTimers());

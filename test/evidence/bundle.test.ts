@@ -6,7 +6,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { writeBundle } from "../../src/evidence/bundle.ts";
 import { CutFile } from "../../src/evidence/cut-file.ts";
-import { createSecrets } from "../../src/system/secrets.ts";
+import { createSecrets } from "../../src/redact/secrets.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { openBundle } from "./helpers.ts";
 

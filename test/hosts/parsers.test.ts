@@ -8,7 +8,7 @@ import { parseRange } from "../../src/hosts/serve/range.ts";
 import { parseInventory } from "../../src/hosts/wipe/inventory.ts";
 import { judgeInventory, judgeListing, staleBootEntries } from "../../src/hosts/wipe/judge.ts";
 import { judgeBootLabels } from "../../src/hosts/wipe/leftovers.ts";
-import { hostAndPort } from "../../src/system/urls.ts";
+import { hostAndPort } from "../../src/http/urls.ts";
 
 const check = (...parts) => fc.assert(fc.property(...parts), { seed: 6, numRuns: 200 });
 const DISK = { path: "/dev/disk/by-id/a" };

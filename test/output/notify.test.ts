@@ -5,7 +5,7 @@ import { text as readText } from "node:stream/consumers";
 import { execa } from "execa";
 import { expect, onTestFinished, test } from "vitest";
 import { notifyLoop, notifyRun } from "../../src/output/notify.ts";
-import { createSecrets } from "../../src/system/secrets.ts";
+import { createSecrets } from "../../src/redact/secrets.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { loopOf, runSaying } from "./recording.ts";
 

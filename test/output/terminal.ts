@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { expect, onTestFinished } from "vitest";
-import { quoteCommand } from "../../src/system/text.ts";
+import { quoteCommand } from "../../src/formats/text.ts";
 import { RERACK, until } from "../support/sandbox.ts";
 
 /** Runs the built command in a tmux server of its own. The shell then prints `exit=CODE`. */

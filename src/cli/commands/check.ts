@@ -27,12 +27,12 @@ export async function checkCommand(
   return withBench(source, options, async (bench) => {
     warnOfUnknownChecks(bench, options);
     const { results } = await withSpinner("Running the checks", async () => {
-      await bench.survey();
+      await bench.readConfigs();
       const checks = bench.checks().filter(checksAtStart(bench.plan));
       return runChecks({
         lab: bench.surveyedLab(),
         checks,
-        occasion: { type: "start" },
+        trigger: { type: "start" },
         skip: options.skipCheck ?? [],
       });
     });

@@ -5,12 +5,12 @@ import { Interrupts } from "../../engine/interrupts.ts";
 import { redactTexts } from "../../engine/redaction.ts";
 import { scopeOf } from "../../engine/session.ts";
 import { writeBundle } from "../../evidence/bundle.ts";
+import { printable } from "../../formats/text.ts";
 import type { PlanSource } from "../../model/plan.ts";
 import { withSpinner } from "../../output/spinner.ts";
 import { basePlan } from "../../plan/base-plan.ts";
 import { BUNDLE_FILE, createFolder, newId } from "../../store/folders.ts";
 import { planKey, storedRuns } from "../../store/summaries.ts";
-import { printable } from "../../system/text.ts";
 import { withBench } from "../bench.ts";
 import { withCaptureFlags } from "../capture-flags.ts";
 import { rerackHome } from "../home.ts";
@@ -34,7 +34,7 @@ export function collectCommand(path: string | undefined, options: RunOptions & C
       const captured = await capture(bench, {
         dir,
         scope: workDir ? scopeOf({ workDir }) : undefined,
-        scene: {},
+        failedStep: {},
         signal: interrupts.signal,
       });
       const { maxFileBytes } = bench.plan.collect;

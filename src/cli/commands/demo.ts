@@ -3,9 +3,9 @@ import { cpSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { createServer, type Socket } from "node:net";
 import { constants, tmpdir } from "node:os";
 import { basename, join } from "node:path";
+import { packageFile } from "../../files/package-files.ts";
 import { UsageError } from "../../model/usage-error.ts";
-import { packageFile } from "../../system/package-files.ts";
-import { runProgram } from "../../system/run-program.ts";
+import { runProgram } from "../../process/run-program.ts";
 import type { RunOptions } from "../options.ts";
 import { runCommand } from "./run.ts";
 

@@ -1,8 +1,8 @@
 import { lstatSync, mkdirSync, statSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { didYouMean } from "../../formats/suggest.ts";
+import { printable, quoteCommand } from "../../formats/text.ts";
 import { UsageError } from "../../model/usage-error.ts";
-import { didYouMean } from "../../system/suggest.ts";
-import { printable, quoteCommand } from "../../system/text.ts";
 import { type Draft, draftPlan } from "../init/draft.ts";
 import { fittingTemplate, readFolder } from "../init/folder.ts";
 import { summaryOf, TEMPLATE_NAMES, type TemplateName } from "../init/templates.ts";

@@ -1,10 +1,10 @@
 import { basename } from "node:path";
+import { usedBytes } from "../../files/disk-space.ts";
+import { countOf, printable } from "../../formats/text.ts";
+import { formatDuration, formatSize } from "../../formats/units.ts";
+import { definedOnly } from "../../model/defined-only.ts";
 import { basePlan } from "../../plan/base-plan.ts";
 import { removeFolder } from "../../store/retention.ts";
-import { usedBytes } from "../../system/disk-space.ts";
-import { definedOnly } from "../../system/objects.ts";
-import { countOf, printable } from "../../system/text.ts";
-import { formatDuration, formatSize } from "../../system/units.ts";
 import { findOldFolders, findRemovals, keyOf } from "../housekeeping.ts";
 import type { RunOptions } from "../options.ts";
 import { openPlan, readPlanFile } from "../plan-file.ts";

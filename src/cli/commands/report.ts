@@ -1,9 +1,9 @@
 import { join, resolve } from "node:path";
+import { writeWhole } from "../../files/json-file.ts";
 import type { RunState } from "../../model/run-state.ts";
 import { renderJunit } from "../../output/junit.ts";
 import { renderRunReport } from "../../output/report/run-page.ts";
 import { JUNIT_FILE, REPORT_FILE } from "../../store/folders.ts";
-import { writeWhole } from "../../system/json-file.ts";
 import { findRecord } from "../find-record.ts";
 import { exportLoopReports, writeLoopReports } from "../loop-reports.ts";
 import type { RunOptions } from "../options.ts";

@@ -1,10 +1,10 @@
+import { didYouMean } from "../../formats/suggest.ts";
 import { FAILURE_CATEGORIES } from "../../model/diagnosis.ts";
 import type { RunSummary } from "../../model/loop.ts";
 import { UsageError } from "../../model/usage-error.ts";
 import { runsJson } from "../../output/json.ts";
 import { renderRuns } from "../../output/runs-table.ts";
 import { storedRuns } from "../../store/summaries.ts";
-import { didYouMean } from "../../system/suggest.ts";
 import { rerackHome } from "../home.ts";
 import type { CommonOptions } from "../options.ts";
 import { print, printJson } from "../streams.ts";

@@ -1,10 +1,10 @@
 import { lstatSync, mkdirSync, readlinkSync, rmSync, symlinkSync } from "node:fs";
 import { basename, delimiter, join, resolve } from "node:path";
+import { packageFile } from "../../files/package-files.ts";
+import { quoteCommand } from "../../formats/text.ts";
+import { codeOf, messageOf } from "../../model/errors.ts";
 import { UsageError } from "../../model/usage-error.ts";
-import { codeOf, messageOf } from "../../system/errors.ts";
-import { findProgram } from "../../system/find-program.ts";
-import { packageFile } from "../../system/package-files.ts";
-import { quoteCommand } from "../../system/text.ts";
+import { findProgram } from "../../process/find-program.ts";
 import { WRAPPED_TOOLS } from "../arguments.ts";
 import type { CommonOptions } from "../options.ts";
 import { print, printJson } from "../streams.ts";

@@ -1,10 +1,10 @@
 import { loopJson, runJson } from "../../output/json.ts";
 import { renderLoop } from "../../output/loop-text.ts";
 import { renderRun } from "../../output/summary.ts";
+import { sleep } from "../../process/timers.ts";
 import { folderOf } from "../../store/folders.ts";
 import { readLoop } from "../../store/loops.ts";
 import { readRun } from "../../store/runs.ts";
-import { sleep } from "../../system/time.ts";
 import { findRecord } from "../find-record.ts";
 import { followRun } from "../follow.ts";
 import { rerackHome } from "../home.ts";

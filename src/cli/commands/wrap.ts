@@ -5,7 +5,7 @@ import { isatty } from "node:tty";
 import { missingTool } from "../../checks/this-machine.ts";
 import { EXIT } from "../../engine/exit-code.ts";
 import { basePlan } from "../../plan/base-plan.ts";
-import { findProgram } from "../../system/find-program.ts";
+import { findProgram } from "../../process/find-program.ts";
 import { conduct, isAttended } from "../conduct.ts";
 import { planOf } from "../launch.ts";
 import type { WrapperOptions } from "../options.ts";

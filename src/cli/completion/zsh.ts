@@ -1,4 +1,4 @@
-import { quoteCommand } from "../../system/text.ts";
+import { quoteCommand } from "../../formats/text.ts";
 import type { Flag, Outline, Subcommand } from "./outline.ts";
 
 export function zshScript({ flags, commands }: Outline): string {

@@ -1,5 +1,5 @@
 import { isMapping } from "../../plan/yaml-file.ts";
-import { runProgram } from "../../system/run-program.ts";
+import { runProgram } from "../../process/run-program.ts";
 import { replaceHosts, scalar } from "./plan-text.ts";
 import type { TemplateName } from "./templates.ts";
 

@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { packageFile } from "../../system/package-files.ts";
+import { packageFile } from "../../files/package-files.ts";
 
 export const TEMPLATE_NAMES = [
   "openshift-agent",

@@ -1,6 +1,6 @@
 import { isIPv6 } from "node:net";
-import { didYouMean } from "../../system/suggest.ts";
-import { hostOf } from "../../system/urls.ts";
+import { didYouMean } from "../../formats/suggest.ts";
+import { hostOf } from "../../http/urls.ts";
 import { HardwareError } from "../failure.ts";
 
 const IPMI_SCHEMES = ["ipmi", "libvirt"];

@@ -1,5 +1,5 @@
-import { sleep } from "../../system/time.ts";
-import { formatDuration } from "../../system/units.ts";
+import { formatDuration } from "../../formats/units.ts";
+import { sleep } from "../../process/timers.ts";
 import { HardwareError } from "../failure.ts";
 import type { Patience } from "./controller.ts";
 

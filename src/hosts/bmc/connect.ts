@@ -1,6 +1,6 @@
+import { hostAndPort } from "../../http/urls.ts";
 import type { Lab } from "../../model/lab.ts";
 import type { Bmc, Host } from "../../model/plan.ts";
-import { hostAndPort } from "../../system/urls.ts";
 import { HardwareError } from "../failure.ts";
 import { settingsOf } from "../settings.ts";
 import { type BmcAddress, parseBmcAddress } from "./address.ts";

@@ -1,8 +1,8 @@
 import { join } from "node:path";
+import { fileNameOf } from "../../formats/text.ts";
 import type { Lab } from "../../model/lab.ts";
 import type { Host } from "../../model/plan.ts";
 import type { StepContext } from "../../model/step.ts";
-import { fileNameOf } from "../../system/text.ts";
 import { runTable } from "../run-memory.ts";
 import type { Controller } from "./controller.ts";
 

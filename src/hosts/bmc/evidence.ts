@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
+import { fileNameOf } from "../../formats/text.ts";
 import type { Collector, EvidenceList, EvidenceWriter } from "../../model/evidence.ts";
 import type { Lab } from "../../model/lab.ts";
 import type { Host } from "../../model/plan.ts";
-import { fileNameOf } from "../../system/text.ts";
 import { caught } from "../failure.ts";
 import { describeDownloads } from "../serve/publish.ts";
 import { stepPatience, withBmc } from "./connect.ts";

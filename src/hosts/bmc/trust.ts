@@ -1,8 +1,8 @@
 import { X509Certificate } from "node:crypto";
 import { readFileSync } from "node:fs";
+import { decodeText } from "../../formats/text.ts";
+import { codeOf } from "../../model/errors.ts";
 import type { Bmc } from "../../model/plan.ts";
-import { codeOf } from "../../system/errors.ts";
-import { decodeText } from "../../system/text.ts";
 import { HardwareError } from "../failure.ts";
 
 /** What a BMC's certificate is checked against. With neither field, the CAs that Node trusts. */

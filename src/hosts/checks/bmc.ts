@@ -1,8 +1,8 @@
 import { fail, pass, skip, softened, warn } from "../../checks/verdicts.ts";
+import { formatDuration } from "../../formats/units.ts";
 import type { Check, CheckStage, Probe, Verdict } from "../../model/check.ts";
 import type { Lab } from "../../model/lab.ts";
 import type { Host } from "../../model/plan.ts";
-import { formatDuration } from "../../system/units.ts";
 import { readingPatience, withBmc } from "../bmc/connect.ts";
 import type { Account, Controller, PowerState } from "../bmc/controller.ts";
 import { caught, HardwareError } from "../failure.ts";

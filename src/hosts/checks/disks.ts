@@ -1,9 +1,9 @@
 import { pass, skip } from "../../checks/verdicts.ts";
-import type { Check, Occasion, Probe, Verdict } from "../../model/check.ts";
+import { countOf } from "../../formats/text.ts";
+import type { Check, CheckTrigger, Probe, Verdict } from "../../model/check.ts";
 import type { Lab } from "../../model/lab.ts";
 import type { Host } from "../../model/plan.ts";
 import { SshError } from "../../model/ssh.ts";
-import { countOf } from "../../system/text.ts";
 import { caught, HardwareError } from "../failure.ts";
 import type { Inventory } from "../wipe/inventory.ts";
 import { judgeBootLabels, judgeSignatures, wipeResults } from "../wipe/leftovers.ts";
@@ -18,9 +18,9 @@ export const diskChecks: Check[] = [
     id: "wipe-disks",
     summary: "Each host to wipe answers or can be booted, and its listed disks exist and may be wiped",
     stage: "host",
-    probes: (lab, occasion) =>
+    probes: (lab, trigger) =>
       usesOf(lab.plan, "wipe")
-        .filter(({ step }) => occasion.type === "start" && !step.id.includes("recover"))
+        .filter(({ step }) => trigger.type === "start" && !step.id.includes("recover"))
         .flatMap((use) => use.hosts.map((host) => ({ host, use })))
         .filter(({ host }) => host.disks.length > 0)
         .map(({ host, use }) => ({
@@ -33,16 +33,16 @@ export const diskChecks: Check[] = [
     id: "disk-signatures",
     summary: "The listed disks hold no old partition table, filesystem, LVM, mdraid or Ceph signature",
     stage: "leftover",
-    probes: (lab, occasion) => leftoverProbes(lab, occasion, ({ disks }) => disks.length > 0, judgeSignatures),
+    probes: (lab, trigger) => leftoverProbes(lab, trigger, ({ disks }) => disks.length > 0, judgeSignatures),
   },
   {
     id: "disk-boot-label",
     summary: "No second disk holds a filesystem labelled boot",
     stage: "leftover",
-    probes(lab, occasion) {
+    probes(lab, trigger) {
       const installs = runsInstaller(lab.plan);
       const applies = (host: Host): boolean => host.disks.length > 0 || (installs && host.role !== undefined);
-      return leftoverProbes(lab, occasion, applies, (inventory) => judgeBootLabels(inventory, installs));
+      return leftoverProbes(lab, trigger, applies, (inventory) => judgeBootLabels(inventory, installs));
     },
   },
 ];
@@ -72,7 +72,7 @@ async function judgeWipe(host: Host, { step, liveIso }: Use, lab: Lab, signal: A
 
 function leftoverProbes(
   lab: Lab,
-  occasion: Occasion,
+  trigger: CheckTrigger,
   applies: (host: Host) => boolean,
   judge: (inventory: Inventory) => Verdict | Verdict[],
 ): Probe[] {
@@ -83,7 +83,7 @@ function leftoverProbes(
       host: host.name,
       timeoutSeconds,
       async run(signal) {
-        const wiped = occasion.type === "after-cleanup" ? (await wipeResults(lab)).get(host.name) : undefined;
+        const wiped = trigger.type === "after-cleanup" ? (await wipeResults(lab)).get(host.name) : undefined;
         const found = wiped ?? (await inspectOnce(host, lab, signal).catch(caught));
         if (found instanceof SshError || found instanceof HardwareError) return skip(`Could not run: ${found.message}`);
         return found.missingTools[0] ? skip(`Could not run: the host lacks ${found.missingTools[0]}.`) : judge(found);

@@ -1,9 +1,9 @@
 import { resolve } from "node:path";
 import { fail, pass, skip, softened, warn } from "../../checks/verdicts.ts";
-import type { Check, Occasion, Probe, Verdict } from "../../model/check.ts";
+import { hostAndPort } from "../../http/urls.ts";
+import type { Check, CheckTrigger, Probe, Verdict } from "../../model/check.ts";
 import type { Lab } from "../../model/lab.ts";
 import { awaitsAttempt, type Host, type Step } from "../../model/plan.ts";
-import { hostAndPort } from "../../system/urls.ts";
 import { bmcOf, ipmitoolOf } from "../bmc/connect.ts";
 import { trustOf } from "../bmc/trust.ts";
 import { noVirtualMedia } from "../boot-host.ts";
@@ -42,12 +42,12 @@ export const planChecks: Check[] = [
     id: "boot-image",
     summary: "The ISOs and the files to serve exist, or an earlier step can make them",
     stage: "input",
-    probes: (lab, occasion) =>
+    probes: (lab, trigger) =>
       usesOf(lab.plan, "boot", "wipe", "serve").flatMap((use) =>
         [use.iso ?? use.liveIso ?? use.files ?? []].flat().map(
           (file): Probe => ({
             guards: use.step.id,
-            run: () => attempt(use.step.place, () => judgeFile(file, use, lab, occasion)),
+            run: () => attempt(use.step.place, () => judgeFile(file, use, lab, trigger)),
           }),
         ),
       ),
@@ -80,7 +80,7 @@ function judgeBmcEntry(host: Host, lab: Lab, mountsIso: boolean): Verdict {
   return pass(`The BMC is at ${hostAndPort(address.hostname, address.port)}.`);
 }
 
-function judgeFile(file: string, { step, files }: Use, { plan, workDir }: Lab, occasion: Occasion): Verdict {
+function judgeFile(file: string, { step, files }: Use, { plan, workDir }: Lab, trigger: CheckTrigger): Verdict {
   if (!files && isUrl(file)) {
     if (!/\.iso$/i.test(file) || /[?=]/.test(file))
       return warn(
@@ -93,7 +93,7 @@ function judgeFile(file: string, { step, files }: Use, { plan, workDir }: Lab, o
   const path = resolve(plan.dir, file);
   // Once there is a work folder, the prepare steps have run.
   const pending = stepsBefore(plan, step).filter(({ id }) => !(workDir && id.startsWith("prepare")));
-  const mayBeMade = occasion.type !== "before-step" && pending.some((earlier) => mayMake(earlier, path, workDir));
+  const mayBeMade = trigger.type !== "before-step" && pending.some((earlier) => mayMake(earlier, path, workDir));
   const later: Verdict = { ...skip(`${file} is left to an earlier step to make.`), later: true };
   if (awaitsAttempt(file)) return later;
   try {

@@ -1,8 +1,8 @@
 import { spawn } from "node:child_process";
 import { appendFileSync, mkdirSync, renameSync } from "node:fs";
 import { dirname } from "node:path";
-import { sizeOf } from "../../system/follow-file.ts";
-import { sleep } from "../../system/time.ts";
+import { sizeOf } from "../../files/follow-file.ts";
+import { sleep } from "../../process/timers.ts";
 import { caught, HardwareError } from "../failure.ts";
 import { type IpmiTarget, invocation, ipmitoolOptional } from "./ipmitool.ts";
 

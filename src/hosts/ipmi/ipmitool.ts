@@ -1,7 +1,7 @@
+import { printable } from "../../formats/text.ts";
+import { hostAndPort } from "../../http/urls.ts";
 import type { Bmc } from "../../model/plan.ts";
-import { type ProgramResult, runProgram } from "../../system/run-program.ts";
-import { printable } from "../../system/text.ts";
-import { hostAndPort } from "../../system/urls.ts";
+import { type ProgramResult, runProgram } from "../../process/run-program.ts";
 import type { IpmiAddress } from "../bmc/address.ts";
 import { pauses, RESET_BMC } from "../bmc/confirm.ts";
 import type { Patience } from "../bmc/controller.ts";

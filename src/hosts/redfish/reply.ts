@@ -1,5 +1,5 @@
 import type { IncomingHttpHeaders } from "node:http";
-import { printable } from "../../system/text.ts";
+import { printable } from "../../formats/text.ts";
 import { RESET_BMC } from "../bmc/confirm.ts";
 import { HardwareError } from "../failure.ts";
 import { listAt, textAt } from "./json.ts";

@@ -1,5 +1,5 @@
+import { hostAndPort } from "../../http/urls.ts";
 import type { Bmc } from "../../model/plan.ts";
-import { hostAndPort } from "../../system/urls.ts";
 import type { RedfishAddress } from "../bmc/address.ts";
 import { pauses } from "../bmc/confirm.ts";
 import type { Patience } from "../bmc/controller.ts";

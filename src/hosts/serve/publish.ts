@@ -1,11 +1,11 @@
 import { randomBytes } from "node:crypto";
 import { accessSync, constants, statSync } from "node:fs";
+import { countOf } from "../../formats/text.ts";
+import { formatSize } from "../../formats/units.ts";
+import { hostAndPort } from "../../http/urls.ts";
+import { codeOf, messageOf } from "../../model/errors.ts";
 import type { Lab } from "../../model/lab.ts";
 import type { StepContext } from "../../model/step.ts";
-import { codeOf, messageOf } from "../../system/errors.ts";
-import { countOf } from "../../system/text.ts";
-import { formatSize } from "../../system/units.ts";
-import { hostAndPort } from "../../system/urls.ts";
 import { HardwareError } from "../failure.ts";
 import { runTable } from "../run-memory.ts";
 import type { FileServer, Share } from "./file-server.ts";

@@ -1,7 +1,7 @@
 import * as z from "zod";
+import { flag, text } from "../../formats/schema-parts.ts";
 import { selectHosts } from "../../model/plan.ts";
 import type { StepKind } from "../../model/step.ts";
-import { flag, text } from "../../system/schema-parts.ts";
 import type { BootDevice } from "../bmc/controller.ts";
 import { bootHost } from "../boot-host.ts";
 import { hostsFor, onEachHost, outcomeOf } from "../each-host.ts";

@@ -1,8 +1,8 @@
+import { hostSelector, text, wholeNumber } from "../../formats/schema-parts.ts";
+import { hostAndPort } from "../../http/urls.ts";
 import type { Lab } from "../../model/lab.ts";
 import { type Host, type HostSelector, selectHosts } from "../../model/plan.ts";
 import type { StepContext } from "../../model/step.ts";
-import { hostSelector, text, wholeNumber } from "../../system/schema-parts.ts";
-import { hostAndPort } from "../../system/urls.ts";
 import { bmcOf, stepPatience, withBmc } from "../bmc/connect.ts";
 import { startConsole } from "../bmc/console.ts";
 import { caught } from "../failure.ts";

@@ -1,9 +1,9 @@
 import { basename, resolve } from "node:path";
 import * as z from "zod";
+import { oneOrMany, text } from "../../formats/schema-parts.ts";
+import { countOf } from "../../formats/text.ts";
 import type { Plan, Step } from "../../model/plan.ts";
 import type { StepContext, StepKind } from "../../model/step.ts";
-import { oneOrMany, text } from "../../system/schema-parts.ts";
-import { countOf } from "../../system/text.ts";
 import { bmcOf } from "../bmc/connect.ts";
 import { caught } from "../failure.ts";
 import { addressToward, isLoopback, ownAddresses } from "../serve/own-address.ts";

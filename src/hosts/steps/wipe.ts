@@ -1,9 +1,9 @@
 import * as z from "zod";
+import { flag, text } from "../../formats/schema-parts.ts";
 import type { Lab } from "../../model/lab.ts";
 import { type Host, selectHosts } from "../../model/plan.ts";
 import { SshError } from "../../model/ssh.ts";
 import type { StepContext, StepKind, StepOutcome } from "../../model/step.ts";
-import { flag, text } from "../../system/schema-parts.ts";
 import { type HostFailure, hostsFor, onEachHost, outcomeOf, type Say } from "../each-host.ts";
 import { caught } from "../failure.ts";
 import { type ImageSource, restoreImage } from "../serve/image.ts";

@@ -131,7 +131,7 @@ describe() {
 }
 
 # Every disk of the host, listed or not: its serials, its partitions' ids, and whether a filesystem is labelled "boot".
-survey() {
+describe_host() {
   local device kind wwn entry stack offset length name
   lsblk --nodeps --noheadings --raw --paths --output NAME,TYPE,WWN | while read -r device kind wwn; do
     # An old cluster's network volumes are not the host's disks, and reading one whose servers have gone never ends.
@@ -152,6 +152,6 @@ inspect() {
     command -v "$tool" >/dev/null || emit host lacks "$tool"
   done
   for path; do describe $((index++)) "$path"; done
-  survey
+  describe_host
   emit host end
 }

@@ -1,5 +1,5 @@
+import { formatSize } from "../../formats/units.ts";
 import type { Host } from "../../model/plan.ts";
-import { formatSize } from "../../system/units.ts";
 import { HardwareError } from "../failure.ts";
 import type { Inventory, ListedDisk } from "./inventory.ts";
 

@@ -2,7 +2,7 @@ import type { Lab } from "../../model/lab.ts";
 import type { Host } from "../../model/plan.ts";
 import { SshError } from "../../model/ssh.ts";
 import type { StepContext } from "../../model/step.ts";
-import { isRefusal } from "../../system/ssh/failures.ts";
+import { isRefusal } from "../../ssh/failures.ts";
 import { bmcOf } from "../bmc/connect.ts";
 import { bootHost, noVirtualMedia } from "../boot-host.ts";
 import type { Say } from "../each-host.ts";

@@ -1,11 +1,11 @@
 import { readFileSync } from "node:fs";
+import { packageFile } from "../../files/package-files.ts";
+import { lastLine } from "../../formats/last-line.ts";
+import { splitLines } from "../../formats/lines.ts";
 import type { Lab } from "../../model/lab.ts";
 import type { Host } from "../../model/plan.ts";
 import { SshError } from "../../model/ssh.ts";
 import type { StepContext } from "../../model/step.ts";
-import { lastLine } from "../../system/last-line.ts";
-import { splitLines } from "../../system/lines.ts";
-import { packageFile } from "../../system/package-files.ts";
 import type { Say } from "../each-host.ts";
 import { HardwareError } from "../failure.ts";
 import { IDENTITY_SCRIPT, type Identity, parseIdentity } from "../identity.ts";

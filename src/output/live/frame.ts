@@ -1,7 +1,7 @@
+import { countOf } from "../../formats/text.ts";
+import { formatDuration } from "../../formats/units.ts";
 import type { StepOutline } from "../../model/event.ts";
 import { type RunState, type StepState, secondsOf } from "../../model/run-state.ts";
-import { countOf } from "../../system/text.ts";
-import { formatDuration } from "../../system/units.ts";
 import { checkCountsText } from "../check-groups.ts";
 import type { Style } from "../style.ts";
 import { endingText, secondsIn, statusIn, stepTitle } from "../wording.ts";

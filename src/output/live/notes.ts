@@ -1,7 +1,7 @@
+import { formatDuration } from "../../formats/units.ts";
 import type { RunEvent } from "../../model/event.ts";
 import { type RunState, secondsOf } from "../../model/run-state.ts";
 import { hostKeyText } from "../../model/ssh.ts";
-import { formatDuration } from "../../system/units.ts";
 import { groupChecks } from "../check-groups.ts";
 import { problemLines } from "../checks-text.ts";
 import { clipMiddle, wrap } from "../layout.ts";

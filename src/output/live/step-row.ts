@@ -1,6 +1,6 @@
+import { formatDuration } from "../../formats/units.ts";
 import { type StepState, secondsOf } from "../../model/run-state.ts";
 import type { Progress } from "../../model/step.ts";
-import { formatDuration } from "../../system/units.ts";
 import { clip, widthOf } from "../layout.ts";
 import type { Style, Tone } from "../style.ts";
 import { awaitingText, hostCountsText } from "../wording.ts";

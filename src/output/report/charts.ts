@@ -1,5 +1,5 @@
 // Inline SVG. Positions are percentages, so a chart follows the page's width while its text keeps its size.
-import { formatDuration } from "../../system/units.ts";
+import { formatDuration } from "../../formats/units.ts";
 import { type Markup, markup } from "../markup.ts";
 
 const THINNEST_PERCENT = 0.6;

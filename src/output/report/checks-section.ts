@@ -1,5 +1,5 @@
+import { countOf, someOf } from "../../formats/text.ts";
 import type { CheckResult } from "../../model/check.ts";
-import { countOf, someOf } from "../../system/text.ts";
 import { type CheckGroup, checkCountsText, groupChecks } from "../check-groups.ts";
 import { type Content, type Markup, markup } from "../markup.ts";
 import { placeOf } from "../wording.ts";

@@ -1,6 +1,6 @@
+import { someOf } from "../../formats/text.ts";
+import { formatDuration } from "../../formats/units.ts";
 import type { LoopState, RunSummary } from "../../model/loop.ts";
-import { someOf } from "../../system/text.ts";
-import { formatDuration } from "../../system/units.ts";
 import {
   failuresByCause,
   median,

@@ -1,6 +1,6 @@
+import { countOf, someOf } from "../../formats/text.ts";
+import { formatDuration } from "../../formats/units.ts";
 import type { LoopState, RunSummary } from "../../model/loop.ts";
-import { countOf, someOf } from "../../system/text.ts";
-import { formatDuration } from "../../system/units.ts";
 import { failuresByHost, failuresByStep, medianPassSeconds, passRate, tally } from "../loop-statistics.ts";
 import { loopHeadline, refusalsText } from "../loop-text.ts";
 import { type Content, markup } from "../markup.ts";

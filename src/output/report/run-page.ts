@@ -1,6 +1,6 @@
+import { countOf } from "../../formats/text.ts";
+import { formatDuration } from "../../formats/units.ts";
 import type { RunState } from "../../model/run-state.ts";
-import { countOf } from "../../system/text.ts";
-import { formatDuration } from "../../system/units.ts";
 import { type Content, markup } from "../markup.ts";
 import { varsText, verdictText, warningsOf } from "../wording.ts";
 import { bar } from "./charts.ts";

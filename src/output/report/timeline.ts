@@ -1,5 +1,5 @@
+import { formatDuration } from "../../formats/units.ts";
 import type { AttemptState, RunState, StepState } from "../../model/run-state.ts";
-import { formatDuration } from "../../system/units.ts";
 import { type Content, markup } from "../markup.ts";
 import { causeName, endingText, secondsIn, statusIn, stepTitle } from "../wording.ts";
 import { bar } from "./charts.ts";

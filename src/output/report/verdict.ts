@@ -1,6 +1,6 @@
+import { countOf, someOf } from "../../formats/text.ts";
 import type { EvidenceLine, Finding } from "../../model/diagnosis.ts";
 import { lastFailure, type RunState } from "../../model/run-state.ts";
-import { countOf, someOf } from "../../system/text.ts";
 import { groupChecks, skipFlags } from "../check-groups.ts";
 import { clipMiddle } from "../layout.ts";
 import { type Content, type Markup, markup } from "../markup.ts";

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { packageFile } from "../../system/package-files.ts";
-import { didYouMean } from "../../system/suggest.ts";
+import { packageFile } from "../../files/package-files.ts";
+import { didYouMean } from "../../formats/suggest.ts";
 
 const PREFIX = "rerack:";
 const NAMES = ["bootstrap-vm-cleanup", "starlingx-recover", "openshift-ansible-uninstall"];

@@ -2,7 +2,7 @@
 import { readFileSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { delimiter, dirname, join, resolve } from "node:path";
-import { packageFile } from "../../system/package-files.ts";
+import { packageFile } from "../../files/package-files.ts";
 
 type Env = Record<string, string>;
 

@@ -1,7 +1,7 @@
 import type { Host } from "../../model/plan.ts";
-import { runProgram } from "../../system/run-program.ts";
-import { resolveEndpoint } from "../../system/ssh/endpoint.ts";
-import { knownKeysOf } from "../../system/ssh/known-hosts.ts";
+import { runProgram } from "../../process/run-program.ts";
+import { resolveEndpoint } from "../../ssh/endpoint.ts";
+import { knownKeysOf } from "../../ssh/known-hosts.ts";
 import { type PlaybookCall, readSmallFile } from "./call.ts";
 import { asAnsibleBoolean } from "./config-file.ts";
 import type { InspectedHost, Loaded } from "./inspection.ts";

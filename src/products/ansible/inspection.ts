@@ -1,7 +1,7 @@
-// One `--syntax-check` call, with plugins/cache/rerack_inspect.py in it, gives the facts for all checks and the survey.
+// One `--syntax-check` call, with plugins/cache/rerack_inspect.py in it, gives the facts for all checks.
 import type { Lab } from "../../model/lab.ts";
 import { awaitsAttempt } from "../../model/plan.ts";
-import { runProgram } from "../../system/run-program.ts";
+import { runProgram } from "../../process/run-program.ts";
 import { formatArguments, type Option, type OptionName } from "./arguments.ts";
 import { type PlaybookCall, TOOL } from "./call.ts";
 import { inputPaths, inventoryPaths, isDynamic, isPipe } from "./inputs.ts";

@@ -1,7 +1,8 @@
 // How Ansible would log in to a host, in rerack's terms.
+
+import { definedOnly } from "../../model/defined-only.ts";
 import type { Host } from "../../model/plan.ts";
 import { splitWords } from "../../plan/words.ts";
-import { definedOnly } from "../../system/objects.ts";
 import { type OptionName, valuesOf } from "./arguments.ts";
 import { type PlaybookCall, readSmallFile } from "./call.ts";
 import { expandPath } from "./config-file.ts";

@@ -1,6 +1,6 @@
+import { someOf } from "../../formats/text.ts";
 import type { Finding } from "../../model/diagnosis.ts";
 import type { StepOutcome } from "../../model/step.ts";
-import { someOf } from "../../system/text.ts";
 import { hasOption, type PlaybookArguments } from "./arguments.ts";
 import { readLoadError } from "./load-error.ts";
 import type { Failure, Tally } from "./tally.ts";

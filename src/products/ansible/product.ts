@@ -5,9 +5,9 @@ import { hostChecks } from "./checks/hosts.ts";
 import { inventoryCheck } from "./checks/inventory.ts";
 import { promptsCheck } from "./checks/prompts.ts";
 import { syntaxCheck } from "./checks/syntax.ts";
+import { readAnsibleConfigs } from "./config-facts.ts";
 import { ansibleEvidence } from "./evidence.ts";
 import { playbookStep } from "./step.ts";
-import { surveyAnsible } from "./survey.ts";
 
 export const ansibleProduct: Product = {
   name: "ansible",
@@ -21,7 +21,7 @@ export const ansibleProduct: Product = {
   },
   toolHints: { [TOOL]: "Install ansible-core with apt, dnf or pipx." },
   appliesTo: usesAnsible,
-  survey: surveyAnsible,
+  readConfigs: readAnsibleConfigs,
   checks: [syntaxCheck, inventoryCheck, promptsCheck, ...hostChecks],
   evidence: ansibleEvidence,
 };

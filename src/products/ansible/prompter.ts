@@ -1,7 +1,7 @@
 import { appendFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { StepContext } from "../../model/step.ts";
-import { withDeadline } from "../../system/time.ts";
+import { withDeadline } from "../../process/timers.ts";
 import { hasOption } from "./arguments.ts";
 import type { PlaybookCall } from "./call.ts";
 import type { EventOf, PlaybookEvent } from "./events.ts";

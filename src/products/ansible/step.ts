@@ -1,12 +1,12 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
+import { followFile } from "../../files/follow-file.ts";
+import { splitLines } from "../../formats/lines.ts";
+import { argumentList } from "../../formats/schema-parts.ts";
+import { quoteCommand } from "../../formats/text.ts";
 import type { Step } from "../../model/plan.ts";
 import type { StepContext, StepKind, StepOutcome } from "../../model/step.ts";
-import { followFile } from "../../system/follow-file.ts";
-import { splitLines } from "../../system/lines.ts";
-import { argumentList } from "../../system/schema-parts.ts";
-import { quoteCommand } from "../../system/text.ts";
 import { onlyPrints, parseArguments } from "./arguments.ts";
 import { builtInProblem } from "./built-in.ts";
 import { callOf, labelOf, type PlaybookConfig, readSmallFile, TOOL } from "./call.ts";

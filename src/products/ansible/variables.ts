@@ -1,6 +1,6 @@
 import { splitWords } from "../../plan/words.ts";
 import { FileError, isMapping, parseYaml, type YamlFile } from "../../plan/yaml-file.ts";
-import { isSecretName } from "../../system/secret-names.ts";
+import { isSecretName } from "../../redact/secret-names.ts";
 import { valuesOf } from "./arguments.ts";
 import { type PlaybookCall, readSmallFile } from "./call.ts";
 import { expandPath } from "./config-file.ts";

@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { fail, pass, skip, warn } from "../../checks/verdicts.ts";
 import type { Check, Verdict } from "../../model/check.ts";
 import type { Lab } from "../../model/lab.ts";
-import { runProgram } from "../../system/run-program.ts";
+import { runProgram } from "../../process/run-program.ts";
 import { type PlaybookCall, TOOL } from "../ansible/call.ts";
 import { callsToCheck, inspectionProbe } from "../ansible/checks/probe.ts";
 import { type Checkout, checkoutOf } from "./checkout.ts";
@@ -14,13 +14,13 @@ export const versionCheck: Check = {
   id: "openshift-ansible-version",
   summary: "openshift-ansible accepts the installed Ansible",
   stage: "input",
-  probes(lab, occasion) {
+  probes(lab, trigger) {
     const findCheckout = ({ args, cwd }: PlaybookCall): Checkout | undefined =>
       args.playbooks.map((playbook) => checkoutOf(resolve(cwd, playbook))).find(Boolean);
-    const call = callsToCheck(lab, occasion).find(findCheckout);
+    const call = callsToCheck(lab, trigger).find(findCheckout);
     if (!call) return [];
     return [
-      inspectionProbe(call, lab, occasion, async ({ loaded }, signal) => {
+      inspectionProbe(call, lab, trigger, async ({ loaded }, signal) => {
         const version = loaded?.version ?? (await askVersion(call, lab, signal));
         return version ? judgeVersion(version, findCheckout(call) ?? {}) : skip("Ansible did not tell its version.");
       }),

@@ -2,9 +2,9 @@
 import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
+import { formatDuration } from "../../formats/units.ts";
 import { allSteps, type Step, selectHosts } from "../../model/plan.ts";
 import type { StepContext } from "../../model/step.ts";
-import { formatDuration } from "../../system/units.ts";
 import { type InstallerCall, LOG_FILE } from "./call.ts";
 import { openInstalledApi } from "./cluster/api.ts";
 import { type FolderHistory, readHistory } from "./log/history.ts";

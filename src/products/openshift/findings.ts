@@ -1,7 +1,7 @@
 // The failures that the step sees better than any log can.
 
+import { didYouMean } from "../../formats/suggest.ts";
 import type { Finding } from "../../model/diagnosis.ts";
-import { didYouMean } from "../../system/suggest.ts";
 import { type InstallerCall, KNOWN_SUBCOMMANDS } from "./call.ts";
 import { lastLineOf } from "./log/entries.ts";
 import { STEP_LOG } from "./log/follow.ts";

@@ -3,8 +3,8 @@ import type { Product } from "../../model/product.ts";
 import { INSTALLER, planFolder } from "./call.ts";
 import { openshiftChecks } from "./checks/index.ts";
 import { kubeconfigIn } from "./cluster/kubeconfig.ts";
+import { readOpenshiftConfigs } from "./config/facts.ts";
 import { isOpenshiftInput } from "./config/files.ts";
-import { surveyOpenshift } from "./config/survey.ts";
 import { approveCsrsStep } from "./csr/step.ts";
 import { openshiftEvidence } from "./evidence/list.ts";
 import { expiredCertificates } from "./resume-obstacle.ts";
@@ -29,7 +29,7 @@ export const openshiftProduct: Product = {
     plan.inspected
       ? isOpenshiftInput(plan.inspected)
       : allSteps(plan).some(({ kind }) => stepKinds.some(({ key }) => key === kind)),
-  survey: surveyOpenshift,
+  readConfigs: readOpenshiftConfigs,
   checks: openshiftChecks,
   resumeObstacle: expiredCertificates,
   watch: watchTargets,

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import * as z from "zod";
+import { formatDuration } from "../../formats/units.ts";
 import type { Lab } from "../../model/lab.ts";
-import { formatDuration } from "../../system/units.ts";
 import { LOG_FILE, planFolder } from "./call.ts";
 import { openInstalledApi } from "./cluster/api.ts";
 import { type Expiry, earliestExpiry } from "./config/certificates.ts";

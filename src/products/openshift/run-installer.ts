@@ -1,10 +1,10 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { sizeOf } from "../../files/follow-file.ts";
 import type { Step } from "../../model/plan.ts";
 import type { StepContext, StepOutcome } from "../../model/step.ts";
 import { UsageError } from "../../model/usage-error.ts";
-import { sizeOf } from "../../system/follow-file.ts";
-import { runProgram } from "../../system/run-program.ts";
+import { runProgram } from "../../process/run-program.ts";
 import {
   argumentsFor,
   INSTALLER,

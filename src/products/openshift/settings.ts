@@ -1,7 +1,7 @@
 import { isIP } from "node:net";
 import * as z from "zod";
+import { asBoolean, oneOrMany, text } from "../../formats/schema-parts.ts";
 import type { Plan } from "../../model/plan.ts";
-import { asBoolean, oneOrMany, text } from "../../system/schema-parts.ts";
 
 const HINT = "expected true, false, or an address in the nodes' subnet";
 const nodeIpHint = z.union([z.string(), z.boolean()], { error: HINT }).transform((raw, context) => {

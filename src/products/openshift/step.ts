@@ -1,7 +1,7 @@
 import * as z from "zod";
+import { argumentList } from "../../formats/schema-parts.ts";
+import { quoteCommand } from "../../formats/text.ts";
 import type { StepKind } from "../../model/step.ts";
-import { argumentList } from "../../system/schema-parts.ts";
-import { quoteCommand } from "../../system/text.ts";
 import { argumentsFor, INSTALLER, type InstallerConfig, parseInstallerCall } from "./call.ts";
 import { carriesManifests } from "./node-ip-hint.ts";
 import { WAIT_EXIT_CODES } from "./repeat.ts";

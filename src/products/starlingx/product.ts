@@ -16,7 +16,7 @@ import { HOST_ITEMS, watchTarget } from "./evidence.ts";
 export const starlingxProduct: Product = {
   name: "starlingx",
   appliesTo: usesStarlingx,
-  async survey(lab) {
+  async readConfigs(lab) {
     const { inspected } = lab.plan;
     const calls = playbookCalls(lab).filter((call) => !awaitsVariables(call));
     const found = await Promise.all(calls.map((call) => bootstrapsOf(call, lab)));

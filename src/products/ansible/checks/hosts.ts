@@ -1,11 +1,11 @@
 import { pass, skip, warn } from "../../../checks/verdicts.ts";
+import { printable } from "../../../formats/text.ts";
 import type { Check, Verdict } from "../../../model/check.ts";
+import { messageOf } from "../../../model/errors.ts";
 import type { Lab } from "../../../model/lab.ts";
 import type { Host } from "../../../model/plan.ts";
 import { SshError } from "../../../model/ssh.ts";
-import { messageOf } from "../../../system/errors.ts";
-import { printable } from "../../../system/text.ts";
-import { withDeadline } from "../../../system/time.ts";
+import { withDeadline } from "../../../process/timers.ts";
 import type { PlaybookCall } from "../call.ts";
 import { asAnsibleBoolean } from "../config-file.ts";
 import { checksHostKey } from "../host-keys.ts";
@@ -38,13 +38,13 @@ function targetCheck(
     id,
     summary,
     stage: "host",
-    probes(lab, occasion) {
+    probes(lab, trigger) {
       // Several playbooks on one inventory would say the same of each host.
       const said = new Set<string>();
       const isNew = (verdict: Verdict): boolean => said.size < said.add(`${verdict.host} ${verdict.message}`).size;
-      return callsToCheck(lab, occasion).map((call) =>
-        loadedProbe(call, lab, occasion, async (loaded, signal) => {
-          if (hostsMayChange(call, lab, occasion)) return later(call, "an earlier step restarts its hosts");
+      return callsToCheck(lab, trigger).map((call) =>
+        loadedProbe(call, lab, trigger, async (loaded, signal) => {
+          if (hostsMayChange(call, lab, trigger)) return later(call, "an earlier step restarts its hosts");
           const verdicts = targetsOf(loaded).map(async (inspected): Promise<Verdict[]> => {
             const host = loginOf(inspected, call);
             const verdict = host

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { pass, skip } from "../../../checks/verdicts.ts";
+import { countOf, someOf } from "../../../formats/text.ts";
 import type { Check, Verdict } from "../../../model/check.ts";
-import { countOf, someOf } from "../../../system/text.ts";
 import { labelOf, type PlaybookCall } from "../call.ts";
 import { inventoryPaths, isDynamic } from "../inputs.ts";
 import type { Inspection, Loaded } from "../inspection.ts";
@@ -14,9 +14,9 @@ export const inventoryCheck: Check = {
   id: "ansible-inventory",
   summary: "Ansible can read the inventory, and the plays match hosts in it",
   stage: "input",
-  probes: (lab, occasion) =>
-    callsToCheck(lab, occasion).map((call) =>
-      inspectionProbe(call, lab, occasion, (inspection) => judgeInventory(call, inspection)),
+  probes: (lab, trigger) =>
+    callsToCheck(lab, trigger).map((call) =>
+      inspectionProbe(call, lab, trigger, (inspection) => judgeInventory(call, inspection)),
     ),
 };
 

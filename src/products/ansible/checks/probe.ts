@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { skip } from "../../../checks/verdicts.ts";
-import type { Occasion, Probe, Verdict } from "../../../model/check.ts";
+import type { CheckTrigger, Probe, Verdict } from "../../../model/check.ts";
 import type { Lab } from "../../../model/lab.ts";
 import { allSteps, type Step } from "../../../model/plan.ts";
 import { builtInPlaybook } from "../built-in.ts";
@@ -10,30 +10,30 @@ import { awaitsVariables, INSPECTION_SECONDS, type Inspection, inspect, type Loa
 
 type Verdicts = Verdict | Verdict[];
 
-/** The calls that this occasion is about. */
-export function callsToCheck(lab: Lab, occasion: Occasion): PlaybookCall[] {
-  if (occasion.type === "check-step") return [];
-  return playbookCalls(lab).filter((call) => occasion.type !== "before-step" || call.step?.id === occasion.stepId);
+/** The calls that this trigger is about. */
+export function callsToCheck(lab: Lab, trigger: CheckTrigger): PlaybookCall[] {
+  if (trigger.type === "check-step") return [];
+  return playbookCalls(lab).filter((call) => trigger.type !== "before-step" || call.step?.id === trigger.stepId);
 }
 
 /** The steps that have yet to run before this call. */
-export function stepsBefore(call: PlaybookCall, lab: Lab, occasion: Occasion): Step[] {
-  if (occasion.type === "before-step") return [];
-  const steps = allSteps(occasion.type === "after-cleanup" ? { ...lab.plan, prepare: [], cleanup: [] } : lab.plan);
+export function stepsBefore(call: PlaybookCall, lab: Lab, trigger: CheckTrigger): Step[] {
+  if (trigger.type === "before-step") return [];
+  const steps = allSteps(trigger.type === "after-cleanup" ? { ...lab.plan, prepare: [], cleanup: [] } : lab.plan);
   const position = steps.findIndex(({ id }) => id === call.step?.id);
   return steps.slice(0, Math.max(0, position));
 }
 
 /** Whether a step before this call could still bring its hosts up, or give them a new OS. */
-export function hostsMayChange(call: PlaybookCall, lab: Lab, occasion: Occasion): boolean {
+export function hostsMayChange(call: PlaybookCall, lab: Lab, trigger: CheckTrigger): boolean {
   const changesHosts = ({ kind, reinstalls }: Step): boolean => reinstalls.length > 0 || kind === "power";
-  return stepsBefore(call, lab, occasion).some(changesHosts);
+  return stepsBefore(call, lab, trigger).some(changesHosts);
 }
 
 /** Whether a step before this call could still write a file or install a role. */
-export function mayBePrepared(call: PlaybookCall, lab: Lab, occasion: Occasion): boolean {
+export function mayBePrepared(call: PlaybookCall, lab: Lab, trigger: CheckTrigger): boolean {
   const isBuiltIn = (word: string): boolean => builtInPlaybook(word, lab.plan.dir) !== undefined;
-  return stepsBefore(call, lab, occasion).some((step) =>
+  return stepsBefore(call, lab, trigger).some((step) =>
     isPlaybookStep(step) ? !argumentsOf(step).playbooks.every(isBuiltIn) : step.kind === "command",
   );
 }
@@ -43,28 +43,28 @@ export function later(call: PlaybookCall, reason: string): Verdict {
 }
 
 /** Puts a call off, if what it reads is not there yet. */
-export function postponement(call: PlaybookCall, lab: Lab, occasion: Occasion): Verdict | undefined {
-  if (occasion.type !== "before-step" && awaitsVariables(call)) return later(call, "it uses the attempt's variables");
+export function postponement(call: PlaybookCall, lab: Lab, trigger: CheckTrigger): Verdict | undefined {
+  if (trigger.type !== "before-step" && awaitsVariables(call)) return later(call, "it uses the attempt's variables");
   const missing = inputPaths(call).find((path) => !existsSync(path));
-  return missing && mayBePrepared(call, lab, occasion) ? later(call, `an earlier step may make ${missing}`) : undefined;
+  return missing && mayBePrepared(call, lab, trigger) ? later(call, `an earlier step may make ${missing}`) : undefined;
 }
 
 /** A probe that judges what Ansible says of one call. */
 export function inspectionProbe(
   call: PlaybookCall,
   lab: Lab,
-  occasion: Occasion,
+  trigger: CheckTrigger,
   judge: (inspection: Inspection, signal: AbortSignal) => Verdicts | Promise<Verdicts>,
 ): Probe {
   return {
     guards: call.step?.id,
     timeoutSeconds: INSPECTION_SECONDS + lab.plan.checkTimeoutSeconds,
     async run(signal) {
-      const postponed = postponement(call, lab, occasion);
+      const postponed = postponement(call, lab, trigger);
       if (postponed) return postponed;
       const inspection = await inspect(call, lab);
       const { error, obstacle } = inspection;
-      if (error && lacksContent(error.message) && mayBePrepared(call, lab, occasion)) {
+      if (error && lacksContent(error.message) && mayBePrepared(call, lab, trigger)) {
         return later(call, `an earlier step may bring what it lacks (${error.message})`);
       }
       if (obstacle) return notChecked(call, obstacle);
@@ -77,10 +77,10 @@ export function inspectionProbe(
 export function loadedProbe(
   call: PlaybookCall,
   lab: Lab,
-  occasion: Occasion,
+  trigger: CheckTrigger,
   judge: (loaded: Loaded, signal: AbortSignal) => Verdicts | Promise<Verdicts>,
 ): Probe {
-  return inspectionProbe(call, lab, occasion, (inspection, signal) =>
+  return inspectionProbe(call, lab, trigger, (inspection, signal) =>
     inspection.loaded && !inspection.error ? judge(inspection.loaded, signal) : notLoaded(call, inspection),
   );
 }

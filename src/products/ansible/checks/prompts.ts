@@ -1,6 +1,6 @@
 import { fail, orPass, warn } from "../../../checks/verdicts.ts";
+import { someOf } from "../../../formats/text.ts";
 import type { Check, Verdict } from "../../../model/check.ts";
-import { someOf } from "../../../system/text.ts";
 import { hasOption } from "../arguments.ts";
 import { labelOf, type PlaybookCall } from "../call.ts";
 import { unknownHostKeys } from "../host-keys.ts";
@@ -18,10 +18,10 @@ export const promptsCheck: Check = {
   id: "ansible-prompts",
   summary: "An unattended playbook asks for no password, variable, confirmation or host key",
   stage: "input",
-  probes(lab, occasion) {
+  probes(lab, trigger) {
     if (lab.attended) return [];
-    return callsToCheck(lab, occasion).map((call) => {
-      const probe = loadedProbe(call, lab, occasion, (loaded) => judgePlaybook(call, loaded));
+    return callsToCheck(lab, trigger).map((call) => {
+      const probe = loadedProbe(call, lab, trigger, (loaded) => judgePlaybook(call, loaded));
       return {
         ...probe,
         async run(signal) {

@@ -20,9 +20,9 @@ export const syntaxCheck: Check = {
   id: "ansible-syntax",
   summary: "Ansible can load the playbook, with its roles, collections and variable files",
   stage: "input",
-  probes: (lab, occasion) =>
-    callsToCheck(lab, occasion).map((call) =>
-      inspectionProbe(call, lab, occasion, ({ error }) => judgeSyntax(call, error)),
+  probes: (lab, trigger) =>
+    callsToCheck(lab, trigger).map((call) =>
+      inspectionProbe(call, lab, trigger, ({ error }) => judgeSyntax(call, error)),
     ),
 };
 

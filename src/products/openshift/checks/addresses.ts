@@ -2,8 +2,8 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { parseAddress } from "../../../checks/addresses.ts";
 import { fail, warn } from "../../../checks/verdicts.ts";
+import { asBoolean } from "../../../formats/schema-parts.ts";
 import type { Verdict } from "../../../model/check.ts";
-import { asBoolean } from "../../../system/schema-parts.ts";
 import {
   hasOwnLoadBalancer,
   isInMachineNetwork,

@@ -1,6 +1,6 @@
 import { warn } from "../../../checks/verdicts.ts";
+import { countOf } from "../../../formats/text.ts";
 import type { Verdict } from "../../../model/check.ts";
-import { countOf } from "../../../system/text.ts";
 import { expiryDates } from "../config/certificates.ts";
 import { replicasOf } from "../config/cluster.ts";
 import { nodeEntries } from "../config/nodes.ts";

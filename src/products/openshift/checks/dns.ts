@@ -1,11 +1,11 @@
 import { type Address, parseAddress } from "../../../checks/addresses.ts";
 import { nameService, REFUSED } from "../../../checks/dns.ts";
 import { fail, pass, skip, warn } from "../../../checks/verdicts.ts";
+import { proxyFromEnvironment } from "../../../http/proxy.ts";
+import { hostOf } from "../../../http/urls.ts";
 import type { Verdict } from "../../../model/check.ts";
 import type { Lab } from "../../../model/lab.ts";
 import type { Host } from "../../../model/plan.ts";
-import { proxyFromEnvironment } from "../../../system/proxy.ts";
-import { hostOf } from "../../../system/urls.ts";
 import { kubeconfigIn, readKubeconfig } from "../cluster/kubeconfig.ts";
 import {
   clusterDomain,

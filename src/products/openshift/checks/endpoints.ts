@@ -2,9 +2,9 @@ import { networkInterfaces } from "node:os";
 import { parseAddress, rangeOf } from "../../../checks/addresses.ts";
 import { probePort, speaksTls } from "../../../checks/tcp.ts";
 import { fail, pass, skip, softened, warn } from "../../../checks/verdicts.ts";
+import { hostAndPort } from "../../../http/urls.ts";
 import type { Check, Verdict } from "../../../model/check.ts";
 import type { Lab } from "../../../model/lab.ts";
-import { hostAndPort } from "../../../system/urls.ts";
 import { hasOwnLoadBalancer, isInMachineNetwork, isSingleNode, platformOf, vipsOf } from "../config/cluster.ts";
 import { labDomain } from "./dns.ts";
 import { boots, type Cluster, clusterOf } from "./install.ts";
@@ -35,7 +35,7 @@ export const oldClusterCheck: Check = {
   id: "openshift-old-cluster",
   summary: "Nothing answers on the VIPs or at the API's address yet",
   stage: "leftover",
-  async probes(lab, occasion) {
+  async probes(lab, trigger) {
     const cluster = await clusterOf(lab);
     const domain = cluster && labDomain(cluster);
     if (!cluster || !domain || isEarly(cluster)) return [];
@@ -43,7 +43,7 @@ export const oldClusterCheck: Check = {
     if (cluster.purpose === "wait" || (cluster.purpose === "inspect" && !cluster.configs.installFile)) return [];
     const weigh = (verdict: Verdict): Verdict => {
       if (cluster.purpose === "assets" || endsOldCluster(lab)) return softened(verdict);
-      return mayYetChange(lab, occasion, cluster.labStep) && occasion.type === "start" ? postponed(verdict) : verdict;
+      return mayYetChange(lab, trigger, cluster.labStep) && trigger.type === "start" ? postponed(verdict) : verdict;
     };
     const vips = hasOwnLoadBalancer(cluster.config) ? [] : vipsOf(cluster.config);
     if (vips.length === 0)

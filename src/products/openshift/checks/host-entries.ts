@@ -1,7 +1,7 @@
 import { overlaps, parseNetwork } from "../../../checks/addresses.ts";
 import { fail, softened, warn } from "../../../checks/verdicts.ts";
+import { didYouMean } from "../../../formats/suggest.ts";
 import type { Verdict } from "../../../model/check.ts";
-import { didYouMean } from "../../../system/suggest.ts";
 import { networksOf, platformOf } from "../config/cluster.ts";
 import { agentEntries, baremetalEntries, type NodeEntry } from "../config/nodes.ts";
 import { configCheck, type Rule, repeats } from "./config-check.ts";

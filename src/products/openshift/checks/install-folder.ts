@@ -1,8 +1,8 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fail, pass, skip, softened, warn } from "../../../checks/verdicts.ts";
+import { formatDuration } from "../../../formats/units.ts";
 import type { Check, Verdict } from "../../../model/check.ts";
-import { formatDuration } from "../../../system/units.ts";
 import { LOG_FILE } from "../call.ts";
 import { type Expiry, earliestExpiry } from "../config/certificates.ts";
 import { assetNames, type InstallerState } from "../config/state-file.ts";
@@ -22,11 +22,11 @@ export const installFolderCheck: Check = {
   id: "openshift-install-folder",
   summary: "The install folder holds no hidden state of an earlier install",
   stage: "input",
-  async probes(lab, occasion) {
+  async probes(lab, trigger) {
     const install = await installOf(lab);
     if (!install?.configs.folder || !readsConfigs(install)) return [];
     // A step of the user's may clear a folder that the plan names, but the assets are copied before any step.
-    const mayBeCleared = install.configs.folder !== lab.plan.assets && mayYetChange(lab, occasion, install.firstStep);
+    const mayBeCleared = install.configs.folder !== lab.plan.assets && mayYetChange(lab, trigger, install.firstStep);
     return [{ run: async () => (mayBeCleared ? postponed(judgeFolder(install)) : judgeFolder(install)) }];
   },
 };
@@ -35,7 +35,7 @@ export const certificatesCheck: Check = {
   id: "openshift-certificates",
   summary: "The certificates in the Ignition configs outlast the install",
   stage: "input",
-  async probes(lab, occasion) {
+  async probes(lab, trigger) {
     const install = await installOf(lab);
     const folder = install?.configs.folder;
     if (!install || !folder) return [];
@@ -47,7 +47,7 @@ export const certificatesCheck: Check = {
     }
     if (!expiry) return [];
     const verdict = judgeExpiry(expiry, install, Date.now());
-    return [{ run: async () => (mayYetChange(lab, occasion, install.firstStep) ? postponed(verdict) : verdict) }];
+    return [{ run: async () => (mayYetChange(lab, trigger, install.firstStep) ? postponed(verdict) : verdict) }];
   },
 };
 

@@ -1,5 +1,5 @@
+import { printable } from "../../../formats/text.ts";
 import type { Place } from "../../../model/plan.ts";
-import { printable } from "../../../system/text.ts";
 import type { Field } from "../config/field.ts";
 
 interface Remark {

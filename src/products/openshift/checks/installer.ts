@@ -3,7 +3,7 @@ import { chmodSync, copyFileSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Lab } from "../../../model/lab.ts";
-import { type ProgramResult, runProgram } from "../../../system/run-program.ts";
+import { type ProgramResult, runProgram } from "../../../process/run-program.ts";
 import { INSTALLER } from "../call.ts";
 import { platformOf, vipFields } from "../config/cluster.ts";
 import { AGENT_CONFIG, INSTALL_CONFIG } from "../config/files.ts";

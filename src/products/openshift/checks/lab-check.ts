@@ -27,13 +27,13 @@ export function labCheck({ id, summary, refusesWaits, probes }: LabCheck): Check
     id,
     summary,
     stage: "lab",
-    async probes(lab, occasion) {
+    async probes(lab, trigger) {
       const cluster = await clusterOf(lab);
       if (!cluster || isEarly(cluster)) return [];
       const weigh = (verdict: Verdict): Verdict => {
         if (cluster.purpose === "assets" || (cluster.purpose === "wait" && !refusesWaits)) return softened(verdict);
         // A cleanup does not set up a lab, and a refusal is worth most before it has run.
-        return mayYetChange(lab, occasion, cluster.labStep, lab.plan.cleanup) ? postponed(verdict) : verdict;
+        return mayYetChange(lab, trigger, cluster.labStep, lab.plan.cleanup) ? postponed(verdict) : verdict;
       };
       return probes(cluster, lab).map((probe) => ({
         ...probe,

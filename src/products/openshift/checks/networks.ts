@@ -1,8 +1,8 @@
 import { ADDRESS_BITS, type Family, overlaps, parseNetwork } from "../../../checks/addresses.ts";
 import { fail, warn } from "../../../checks/verdicts.ts";
+import { didYouMean } from "../../../formats/suggest.ts";
+import { countOf } from "../../../formats/text.ts";
 import type { Verdict } from "../../../model/check.ts";
-import { didYouMean } from "../../../system/suggest.ts";
-import { countOf } from "../../../system/text.ts";
 import {
   DEFAULT_NETWORKS,
   NETWORK_KINDS,

@@ -1,8 +1,8 @@
 import { parseAddress, rangeOf } from "../../../checks/addresses.ts";
 import { warn } from "../../../checks/verdicts.ts";
+import { bypassesProxy, proxyFromEnvironment, proxyTitle } from "../../../http/proxy.ts";
+import { hostOf, parseUrl } from "../../../http/urls.ts";
 import type { Check, Verdict } from "../../../model/check.ts";
-import { bypassesProxy, proxyFromEnvironment, proxyTitle } from "../../../system/proxy.ts";
-import { hostOf, parseUrl } from "../../../system/urls.ts";
 import { clusterDomain, mirrorRules, NETWORK_KINDS, networksOf } from "../config/cluster.ts";
 import type { Field } from "../config/field.ts";
 import { baremetalEntries } from "../config/nodes.ts";

@@ -1,9 +1,9 @@
 import type { HostFacts } from "../../../checks/host-facts.ts";
 import { fail, orPass, skip, warn } from "../../../checks/verdicts.ts";
+import { countOf } from "../../../formats/text.ts";
+import { formatSize } from "../../../formats/units.ts";
 import type { Verdict } from "../../../model/check.ts";
 import type { Host } from "../../../model/plan.ts";
-import { countOf } from "../../../system/text.ts";
-import { formatSize } from "../../../system/units.ts";
 import { isSingleNode, replicasOf } from "../config/cluster.ts";
 import { nodeEntries } from "../config/nodes.ts";
 import type { Cluster } from "./install.ts";

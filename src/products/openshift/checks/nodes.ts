@@ -2,7 +2,7 @@ import { type Address, parseAddress } from "../../../checks/addresses.ts";
 import { factsProbe, hostsAt } from "../../../checks/host-facts.ts";
 import { runsOldSystem } from "../../../checks/hosts.ts";
 import { fail, pass, skip, softened, warn } from "../../../checks/verdicts.ts";
-import type { Check, Occasion, Probe, Verdict } from "../../../model/check.ts";
+import type { Check, CheckTrigger, Probe, Verdict } from "../../../model/check.ts";
 import type { Lab } from "../../../model/lab.ts";
 import { isInMachineNetwork, machineNetworkText, networksOf, vipsOf } from "../config/cluster.ts";
 import { manifestHints, parseHints } from "../config/hint-manifests.ts";
@@ -31,18 +31,18 @@ export const nodeChecks: Check[] = [
 ];
 
 function nodeCheck(id: string, summary: string, judge: (node: Node) => Verdict | Verdict[]): Check {
-  async function probes(lab: Lab, occasion: Occasion): Promise<Probe[]> {
+  async function probes(lab: Lab, trigger: CheckTrigger): Promise<Probe[]> {
     const cluster = await clusterOf(lab);
     if (!cluster || isEarly(cluster)) return [];
-    const isAdvisory = occasion.type !== "check-step" && (cluster.purpose === "assets" || cluster.purpose === "wait");
+    const isAdvisory = trigger.type !== "check-step" && (cluster.purpose === "assets" || cluster.purpose === "wait");
     const usual = isAdvisory
       ? lab.plan.hosts
       : lab.knownHosts.filter((host) => host.address || lab.plan.hosts.includes(host));
-    return hostsAt(occasion, usual)
+    return hostsAt(trigger, usual)
       .filter((host) => host.role && !host.local && !(host.role === "bootstrap" && cluster.method === "ipi"))
       .map((host) => {
         const probe = factsProbe(lab, host, async ({ answers }) => {
-          const isOld = runsOldSystem(lab.plan, host, occasion);
+          const isOld = runsOldSystem(lab.plan, host, trigger);
           const verdicts = [judge({ cluster, host, answers, release: await releaseOf(lab, cluster), isOld })].flat();
           return isAdvisory ? verdicts.map(softened) : verdicts;
         });

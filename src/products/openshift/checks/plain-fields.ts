@@ -1,7 +1,7 @@
 // Mistakes that every installer rejects, for when there is none to ask.
 import { fail, warn } from "../../../checks/verdicts.ts";
+import { asBoolean } from "../../../formats/schema-parts.ts";
 import type { Verdict } from "../../../model/check.ts";
-import { asBoolean } from "../../../system/schema-parts.ts";
 import { mirrorRules, pemCertificates, platformOf, replicasOf } from "../config/cluster.ts";
 import { parsePullSecret } from "../config/pull-secret.ts";
 import { ARCHITECTURES, goArchitecture, poolArchitectures } from "./architecture.ts";

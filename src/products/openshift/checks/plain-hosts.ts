@@ -1,8 +1,8 @@
 // Mistakes in the hosts and the agent config that the installer rejects, for when there is none to ask.
 import { parseAddress } from "../../../checks/addresses.ts";
 import { fail, warn } from "../../../checks/verdicts.ts";
+import { countOf } from "../../../formats/text.ts";
 import type { Verdict } from "../../../model/check.ts";
-import { countOf } from "../../../system/text.ts";
 import { platformOf, replicasOf } from "../config/cluster.ts";
 import { agentEntries, baremetalEntries, nodeEntries } from "../config/nodes.ts";
 import type { Rule } from "./config-check.ts";

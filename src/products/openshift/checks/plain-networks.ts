@@ -1,8 +1,8 @@
 // Network mistakes that every installer rejects, for when there is none to ask.
 import { contains, overlaps, parseAddress, parseNetwork } from "../../../checks/addresses.ts";
 import { fail, warn } from "../../../checks/verdicts.ts";
+import { hostOf, parseUrl } from "../../../http/urls.ts";
 import type { Verdict } from "../../../model/check.ts";
-import { hostOf, parseUrl } from "../../../system/urls.ts";
 import {
   hasOwnLoadBalancer,
   isInMachineNetwork,

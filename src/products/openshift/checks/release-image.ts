@@ -2,7 +2,7 @@ import { type ImageName, parseImageName, probeRegistry, type RegistryAnswer } fr
 import { fail, pass, skip, softened, warn } from "../../../checks/verdicts.ts";
 import type { Verdict } from "../../../model/check.ts";
 import type { Lab } from "../../../model/lab.ts";
-import { withDeadline } from "../../../system/time.ts";
+import { withDeadline } from "../../../process/timers.ts";
 import { mirrorRules, pemCertificates } from "../config/cluster.ts";
 import type { Field } from "../config/field.ts";
 import { loginFor, parsePullSecret } from "../config/pull-secret.ts";

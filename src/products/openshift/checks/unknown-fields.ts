@@ -1,5 +1,5 @@
 import { warn } from "../../../checks/verdicts.ts";
-import { didYouMean } from "../../../system/suggest.ts";
+import { didYouMean } from "../../../formats/suggest.ts";
 import type { Field } from "../config/field.ts";
 import { configCheck } from "./config-check.ts";
 import { readsConfigs } from "./install.ts";

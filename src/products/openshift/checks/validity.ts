@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { fail, orPass, pass, skip, softened, warn } from "../../../checks/verdicts.ts";
+import { lastLine } from "../../../formats/last-line.ts";
 import type { Check, Verdict } from "../../../model/check.ts";
 import type { Lab } from "../../../model/lab.ts";
 import type { Place } from "../../../model/plan.ts";
-import { lastLine } from "../../../system/last-line.ts";
 import type { Field } from "../config/field.ts";
 import { BOOTSTRAP_IGNITIONS, INSTALL_CONFIG } from "../config/files.ts";
 import { applyRules } from "./config-check.ts";

@@ -1,10 +1,10 @@
 import type { IncomingMessage } from "node:http";
 import { connect, isIP } from "node:net";
 import type { ZodType } from "zod";
+import { openTunnel, proxyFromEnvironment } from "../../../http/proxy.ts";
+import { hostOf, parseUrl } from "../../../http/urls.ts";
 import type { Lab } from "../../../model/lab.ts";
-import { openTunnel, proxyFromEnvironment } from "../../../system/proxy.ts";
-import { withDeadline } from "../../../system/time.ts";
-import { hostOf, parseUrl } from "../../../system/urls.ts";
+import { withDeadline } from "../../../process/timers.ts";
 import { type ClusterAccess, kubeconfigIn, readKubeconfig } from "./kubeconfig.ts";
 
 const REQUEST_SECONDS = 20;

@@ -1,5 +1,5 @@
+import { asBoolean } from "../../../formats/schema-parts.ts";
 import type { Bmc, Host, Role } from "../../../model/plan.ts";
-import { asBoolean } from "../../../system/schema-parts.ts";
 import { isInMachineNetwork, type PlacedAddress, placedAddresses, replicasOf } from "./cluster.ts";
 import type { Field } from "./field.ts";
 import type { Configs } from "./files.ts";

@@ -1,9 +1,9 @@
 import type { Finding } from "../../../model/diagnosis.ts";
+import { messageOf } from "../../../model/errors.ts";
 import type { Host } from "../../../model/plan.ts";
 import type { StepContext, StepOutcome } from "../../../model/step.ts";
 import { UsageError } from "../../../model/usage-error.ts";
-import { messageOf } from "../../../system/errors.ts";
-import { sleep } from "../../../system/time.ts";
+import { sleep } from "../../../process/timers.ts";
 import { ApiError, type ClusterApi, openApi } from "../cluster/api.ts";
 import { kubeconfigFor, readKubeconfig } from "../cluster/kubeconfig.ts";
 import { candidateFor } from "./candidates.ts";

@@ -1,7 +1,7 @@
 import { lookupService } from "node:dns/promises";
 import { parseAddress, rangeOf } from "../../../checks/addresses.ts";
 import type { Host } from "../../../model/plan.ts";
-import { withDeadline } from "../../../system/time.ts";
+import { withDeadline } from "../../../process/timers.ts";
 import type { Candidate } from "./judge.ts";
 
 const LOOKUP_SECONDS = 5;

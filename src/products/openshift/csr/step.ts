@@ -1,7 +1,7 @@
 import * as z from "zod";
+import { hostSelector } from "../../../formats/schema-parts.ts";
 import { type Host, type Plan, selectHosts } from "../../../model/plan.ts";
 import type { StepKind } from "../../../model/step.ts";
-import { hostSelector } from "../../../system/schema-parts.ts";
 import { approveUntilReady } from "./approve.ts";
 
 const schema = z.strictObject({

@@ -1,6 +1,6 @@
+import { lastLine } from "../../../formats/last-line.ts";
 import type { EvidenceWriter } from "../../../model/evidence.ts";
-import { lastLine } from "../../../system/last-line.ts";
-import { runProgram } from "../../../system/run-program.ts";
+import { runProgram } from "../../../process/run-program.ts";
 
 /** The start of a command that runs `oc` against this install's cluster. */
 export type Oc = string[];

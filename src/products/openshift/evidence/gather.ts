@@ -3,11 +3,11 @@
 import { existsSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
+import { lastLine } from "../../../formats/last-line.ts";
+import { formatDuration } from "../../../formats/units.ts";
 import type { EvidenceWriter } from "../../../model/evidence.ts";
 import type { Lab } from "../../../model/lab.ts";
-import { lastLine } from "../../../system/last-line.ts";
-import { runProgram } from "../../../system/run-program.ts";
-import { formatDuration } from "../../../system/units.ts";
+import { runProgram } from "../../../process/run-program.ts";
 import { bootstrapHosts } from "../watch.ts";
 import type { Oc } from "./cluster.ts";
 

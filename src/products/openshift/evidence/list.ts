@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { EvidenceList, EvidenceWriter } from "../../../model/evidence.ts";
 import type { Lab } from "../../../model/lab.ts";
-import type { Scene } from "../../../model/product.ts";
+import type { FailedStep } from "../../../model/product.ts";
 import { callOf, INSTALLER, LOG_FILE, planFolder } from "../call.ts";
 import { kubeconfigFor } from "../cluster/kubeconfig.ts";
 import { readConfigs } from "../config/files.ts";
@@ -14,29 +14,29 @@ import { openshiftHostItems } from "./host-items.ts";
 
 const VERSION_ARGUMENTS = { [INSTALLER]: ["version"], oc: ["version", "--client"] };
 
-export function openshiftEvidence(lab: Lab, scene: Scene): EvidenceList {
-  const local = { name: "installer", collect: (writer: EvidenceWriter) => collectLocal(lab, scene, writer) };
+export function openshiftEvidence(lab: Lab, failedStep: FailedStep): EvidenceList {
+  const local = { name: "installer", collect: (writer: EvidenceWriter) => collectLocal(lab, failedStep, writer) };
   // Such a call has touched no host: whatever runs there is an earlier install, and would only mislead.
-  const action = scene.step && callOf(scene.step)?.action;
+  const action = failedStep.step && callOf(failedStep.step)?.action;
   if (action === "generate" || action === "other") return { collectors: [local] };
   return {
     hostItems: openshiftHostItems,
     collectors: [
       local,
       { name: "cluster", collect: (writer) => collectFromApi(lab, writer) },
-      { name: "gather bootstrap", collect: (writer) => collectLogBundle(lab, scene, writer) },
+      { name: "gather bootstrap", collect: (writer) => collectLogBundle(lab, failedStep, writer) },
     ],
   };
 }
 
-async function collectLocal(lab: Lab, scene: Scene, writer: EvidenceWriter): Promise<void> {
+async function collectLocal(lab: Lab, failedStep: FailedStep, writer: EvidenceWriter): Promise<void> {
   for (const [tool, args] of Object.entries(VERSION_ARGUMENTS)) {
     const path = lab.findTool(tool);
     if (path) await writer.saveCommand(`versions/${tool}.txt`, [path, ...args], { env: lab.env });
   }
   const folder = planFolder(lab.plan, lab.workDir);
   // A step has its own part of the log. The whole also holds the failures of earlier calls.
-  const files = { "metadata.json": "metadata.json", ...(scene.step ? {} : { [STEP_LOG]: LOG_FILE }) };
+  const files = { "metadata.json": "metadata.json", ...(failedStep.step ? {} : { [STEP_LOG]: LOG_FILE }) };
   for (const [name, file] of Object.entries(files))
     if (folder && existsSync(join(folder, file))) await writer.saveFile(`installer/${name}`, join(folder, file));
 }
@@ -53,7 +53,7 @@ async function collectFromApi(lab: Lab, writer: EvidenceWriter): Promise<void> {
   await Promise.all([collectCluster(oc, lab.env, writer), lab.plan.collect.mustGather && mustGather(oc, lab, writer)]);
 }
 
-async function collectLogBundle(lab: Lab, { stepDir }: Scene, writer: EvidenceWriter): Promise<void> {
+async function collectLogBundle(lab: Lab, { stepDir }: FailedStep, writer: EvidenceWriter): Promise<void> {
   const [line] = stepDir ? await lastLineOf(stepDir, STEP_LOG, /Bootstrap gather logs captured here/) : [];
   const gathered = line && gatheredBundleIn(line.text);
   if (gathered) return writer.saveFile(LOG_BUNDLE, resolve(lab.plan.dir, gathered));

@@ -1,7 +1,7 @@
 import { createReadStream } from "node:fs";
 import { join } from "node:path";
+import { splitLines } from "../../../formats/lines.ts";
 import type { EvidenceLine } from "../../../model/diagnosis.ts";
-import { splitLines } from "../../../system/lines.ts";
 
 /** One message of the installer's log. */
 export interface LogEntry {

@@ -1,9 +1,9 @@
 import { appendFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { type Follower, followFile } from "../../../files/follow-file.ts";
+import { splitLines } from "../../../formats/lines.ts";
+import { printable } from "../../../formats/text.ts";
 import type { StepContext } from "../../../model/step.ts";
-import { type Follower, followFile } from "../../../system/follow-file.ts";
-import { splitLines } from "../../../system/lines.ts";
-import { printable } from "../../../system/text.ts";
 import { type LogEntry, parseEntry } from "./entries.ts";
 import { validationIn } from "./messages.ts";
 import type { ProgressReader } from "./progress.ts";

@@ -1,5 +1,5 @@
 // What single messages of the installer say.
-import { parseDuration } from "../../../system/units.ts";
+import { parseDuration } from "../../../formats/units.ts";
 import type { LogEntry } from "./entries.ts";
 
 const NAMES = "([a-z][a-z\\d-]*(?:, [a-z][a-z\\d-]*)*)";

@@ -1,5 +1,5 @@
 import { skip } from "../../../checks/verdicts.ts";
-import type { Check, Occasion, Probe, Verdict } from "../../../model/check.ts";
+import type { Check, CheckTrigger, Probe, Verdict } from "../../../model/check.ts";
 import type { Lab } from "../../../model/lab.ts";
 import type { PlaybookCall } from "../../ansible/call.ts";
 import { callsToCheck, hostsMayChange, later, mayBePrepared, postponement } from "../../ansible/checks/probe.ts";
@@ -19,20 +19,20 @@ type Judge = (bootstrap: Bootstrap, scope: Scope) => Verdict[] | Promise<Verdict
 export function bootstrapCheck(check: Omit<Check, "probes">, judge: Judge): Check {
   return {
     ...check,
-    probes(lab, occasion) {
+    probes(lab, trigger) {
       const { inspected } = lab.plan;
       if (inspected) return [{ run: async (signal) => judge(inspectedBootstrap(inspected), { lab, signal }) }];
-      const calls = callsToCheck(lab, occasion).filter((call) => bootstrapPlaybook(call.args, call.cwd));
+      const calls = callsToCheck(lab, trigger).filter((call) => bootstrapPlaybook(call.args, call.cwd));
       return calls.map(
         (call): Probe => ({
           guards: call.step?.id,
           timeoutSeconds: INSPECTION_SECONDS + lab.plan.checkTimeoutSeconds,
           async run(signal) {
-            const postponed = postponement(call, lab, occasion) ?? awaitedHosts(check, call, lab, occasion);
+            const postponed = postponement(call, lab, trigger) ?? awaitedHosts(check, call, lab, trigger);
             if (postponed) return postponed;
             const bootstraps = await bootstrapsOf(call, lab);
             if (bootstraps.length === 0) return skip("Ansible did not list a controller for the bootstrap playbook.");
-            if (bootstraps.some(({ files }) => files.length === 0) && mayBePrepared(call, lab, occasion)) {
+            if (bootstraps.some(({ files }) => files.length === 0) && mayBePrepared(call, lab, trigger)) {
               return later(call, "an earlier step may write the override file");
             }
             const verdicts = bootstraps.map(async (bootstrap) =>
@@ -50,9 +50,9 @@ function awaitedHosts(
   { stage }: Pick<Check, "stage">,
   call: PlaybookCall,
   lab: Lab,
-  occasion: Occasion,
+  trigger: CheckTrigger,
 ): Verdict | undefined {
   const needsHost = stage === "host" || stage === "leftover";
-  const mayChange = hostsMayChange(call, lab, occasion) || mayBePrepared(call, lab, occasion);
+  const mayChange = hostsMayChange(call, lab, trigger) || mayBePrepared(call, lab, trigger);
   return needsHost && mayChange ? later(call, "an earlier step may change the controller") : undefined;
 }

@@ -1,8 +1,8 @@
 import { contains, parseAddress } from "../../../checks/addresses.ts";
 import { fail, pass, skip, warn } from "../../../checks/verdicts.ts";
 import type { Check, Verdict } from "../../../model/check.ts";
-import { messageOf } from "../../../system/errors.ts";
-import { withDeadline } from "../../../system/time.ts";
+import { messageOf } from "../../../model/errors.ts";
+import { withDeadline } from "../../../process/timers.ts";
 import type { Bootstrap } from "../bootstrap.ts";
 import { OAM, subnetsOf } from "../networks.ts";
 import { OPENRC, systemCommand } from "../system-command.ts";

@@ -1,8 +1,8 @@
 import { parseAddress, parseNetwork } from "../../../checks/addresses.ts";
 import { fail, orPass, warn } from "../../../checks/verdicts.ts";
+import { bypassesProxy } from "../../../http/proxy.ts";
+import { hostOf, parseUrl } from "../../../http/urls.ts";
 import type { Verdict } from "../../../model/check.ts";
-import { bypassesProxy } from "../../../system/proxy.ts";
-import { hostOf, parseUrl } from "../../../system/urls.ts";
 import { isOpaque, type Overrides } from "../overrides.ts";
 import { bootstrapCheck } from "./bootstrap-check.ts";
 

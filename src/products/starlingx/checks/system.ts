@@ -1,7 +1,7 @@
 import { parseAddress } from "../../../checks/addresses.ts";
 import { fail, orPass, skip, warn } from "../../../checks/verdicts.ts";
+import { didYouMean } from "../../../formats/suggest.ts";
 import type { Verdict } from "../../../model/check.ts";
-import { didYouMean } from "../../../system/suggest.ts";
 import { isOpaque, type Overrides } from "../overrides.ts";
 import { bootstrapCheck } from "./bootstrap-check.ts";
 

@@ -1,5 +1,5 @@
 // Values that a name gives away: `password: x`, `"token": "x"`, `API_KEY=x`, `--password x`.
-import { isSecretName } from "../secret-names.ts";
+import { isSecretName } from "./secret-names.ts";
 import { endOfLine, MARK, type Scan, type Span } from "./span.ts";
 
 const LONGEST_VALUE = 32 * 1024;

@@ -1,13 +1,13 @@
 import type { Lab } from "../../../model/lab.ts";
 import type { Host } from "../../../model/plan.ts";
-import type { Survey } from "../../../model/product.ts";
+import type { ConfigFacts } from "../../../model/product.ts";
 import { configsOf } from "./locate.ts";
 import { hostsOf } from "./nodes.ts";
 import { secretsOf } from "./secrets.ts";
 
 /** What was found stays known for the run: a `destroy` or a user's step may remove the files that told it. */
-export async function surveyOpenshift(lab: Lab): Promise<Survey> {
-  const known = await lab.oncePerRun("openshift-survey", async () => ({
+export async function readOpenshiftConfigs(lab: Lab): Promise<ConfigFacts> {
+  const known = await lab.oncePerRun("openshift-config-facts", async () => ({
     hosts: new Map<string, Host>(),
     secrets: new Set<string>(),
   }));

@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { splitLines } from "../../src/system/lines.ts";
-import { fileNameOf, printable } from "../../src/system/text.ts";
-import { formatDuration, parseDuration, parseSize } from "../../src/system/units.ts";
+import { splitLines } from "../../src/formats/lines.ts";
+import { fileNameOf, printable } from "../../src/formats/text.ts";
+import { formatDuration, parseDuration, parseSize } from "../../src/formats/units.ts";
 
 const holds = (property) => fc.assert(property, { seed: 1, numRuns: 1000 });
 const anyText = fc.string({ unit: "binary" });

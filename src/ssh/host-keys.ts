@@ -1,8 +1,8 @@
 import { appendFileSync, mkdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import type { Host } from "../../model/plan.ts";
-import { type HostKeyChange, SshError } from "../../model/ssh.ts";
-import { decodeText, quoteCommand } from "../text.ts";
+import { decodeText, quoteCommand } from "../formats/text.ts";
+import type { Host } from "../model/plan.ts";
+import { type HostKeyChange, SshError } from "../model/ssh.ts";
 import { type Endpoint, routeOf } from "./endpoint.ts";
 import { fingerprintOf, type KnownKeys, knownKeysOf } from "./known-hosts.ts";
 

@@ -2,7 +2,7 @@ import { generateKeyPairSync } from "node:crypto";
 import { gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { createSecrets } from "../../src/system/secrets.ts";
+import { createSecrets } from "../../src/redact/secrets.ts";
 import { base64, ENCODINGS, secretValue } from "../evidence/encodings.ts";
 
 const SEEDED = { seed: 4, numRuns: 150 };

@@ -1,5 +1,5 @@
 import { signalGroup } from "./process-tree.ts";
-import { timerDelay } from "./time.ts";
+import { timerDelay } from "./timers.ts";
 
 const KEPT_BYTES = 32 * 1024 * 1024;
 const DRAIN_MS = 500;

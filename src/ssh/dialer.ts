@@ -1,6 +1,6 @@
-import type { Host } from "../../model/plan.ts";
-import { SshError } from "../../model/ssh.ts";
-import { DeadlineError, sleep, withDeadline } from "../time.ts";
+import type { Host } from "../model/plan.ts";
+import { SshError } from "../model/ssh.ts";
+import { DeadlineError, sleep, withDeadline } from "../process/timers.ts";
 import type { Connection } from "./connection.ts";
 import { type Endpoint, resolveEndpoint, routeOf } from "./endpoint.ts";
 import { unreachable, wasDropped } from "./failures.ts";

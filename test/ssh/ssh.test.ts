@@ -3,9 +3,9 @@ import { copyFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from
 import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { createSecrets } from "../../src/system/secrets.ts";
-import { knownKeysOf } from "../../src/system/ssh/known-hosts.ts";
-import { createSsh } from "../../src/system/ssh/pool.ts";
+import { createSecrets } from "../../src/redact/secrets.ts";
+import { knownKeysOf } from "../../src/ssh/known-hosts.ts";
+import { createSsh } from "../../src/ssh/pool.ts";
 import { server } from "../evidence/helpers.ts";
 import { createNetns } from "../lab/netns.ts";
 import { freePort, generateKey } from "../lab/sshd.ts";

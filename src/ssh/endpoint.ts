@@ -2,10 +2,10 @@
 import { existsSync } from "node:fs";
 import { userInfo } from "node:os";
 import { join } from "node:path";
-import type { SshSettings } from "../../model/plan.ts";
-import { SshError } from "../../model/ssh.ts";
-import { findProgram } from "../find-program.ts";
-import { runProgram } from "../run-program.ts";
+import type { SshSettings } from "../model/plan.ts";
+import { SshError } from "../model/ssh.ts";
+import { findProgram } from "../process/find-program.ts";
+import { runProgram } from "../process/run-program.ts";
 
 const CONNECT_SECONDS = 20;
 const MOST_JUMPS = 8;

@@ -5,14 +5,14 @@ import { expect, test } from "vitest";
 import { openPlan, readPlanFile } from "../../../../src/cli/plan-file.ts";
 import { PRODUCTS } from "../../../../src/cli/products.ts";
 import { Workbench } from "../../../../src/engine/workbench.ts";
+import { readOpenshiftConfigs } from "../../../../src/products/openshift/config/facts.ts";
 import { isOpenshiftInput } from "../../../../src/products/openshift/config/files.ts";
 import { loginFor, parsePullSecret } from "../../../../src/products/openshift/config/pull-secret.ts";
-import { surveyOpenshift } from "../../../../src/products/openshift/config/survey.ts";
 import { PULL_SECRET_AUTH, useInstaller } from "../../../stand-ins/openshift-install.ts";
 import { sandbox } from "../../../support/sandbox.ts";
 import { agentPair, baremetalConfig, changed, plainConfig, project } from "../checks/samples.ts";
 
-function surveyor(box) {
+function configReader(box) {
   const source = openPlan(readPlanFile(box.dir), {});
   const bench = new Workbench({
     source,
@@ -22,10 +22,10 @@ function surveyor(box) {
     offline: true,
     isAttended: () => false,
   });
-  return () => surveyOpenshift(bench.lab());
+  return () => readOpenshiftConfigs(bench.lab());
 }
 
-const surveyOf = (configs) => surveyor(sandbox(project({ steps: ["create manifests"], ...configs })))();
+const factsOf = (configs) => configReader(sandbox(project({ steps: ["create manifests"], ...configs })))();
 const outline = ({ hosts }) => hosts.map(({ name, role, address }) => `${name} ${role} ${address}`);
 
 test("baremetal hosts come with their BMCs, and those without a role fill the control plane first", async () => {
@@ -34,7 +34,7 @@ test("baremetal hosts come with their BMCs, and those without a role fill the co
     "platform.baremetal.hosts.3": { name: "spare" },
     "platform.baremetal.bootstrapExternalStaticIP": "127.0.0.9",
   };
-  const survey = await surveyOf({ install: changed(baremetalConfig(), changes) });
+  const survey = await factsOf({ install: changed(baremetalConfig(), changes) });
   expect(outline(survey)).toEqual([
     ...[0, 1, 2].map((index) => `master-${index} master undefined`),
     "spare worker undefined",
@@ -45,16 +45,16 @@ test("baremetal hosts come with their BMCs, and those without a role fill the co
 
 test("the rendezvous address goes to its host, or to a host of its own", async () => {
   const { install, agent } = agentPair();
-  expect(outline(await surveyOf({ install, agent }))).toEqual(
+  expect(outline(await factsOf({ install, agent }))).toEqual(
     [0, 1, 2].map((index) => `master-${index} master 127.0.0.2${index}`),
   );
   const dhcp = { ...agent, hosts: [{ hostname: "only" }] };
-  expect(outline(await surveyOf({ install, agent: dhcp }))).toEqual([
+  expect(outline(await factsOf({ install, agent: dhcp }))).toEqual([
     "only master undefined",
     "rendezvous master 127.0.0.20",
   ]);
   const single = changed(install, { "controlPlane.replicas": 1 });
-  expect(outline(await surveyOf({ install: single, agent: dhcp }))).toEqual(["only master 127.0.0.20"]);
+  expect(outline(await factsOf({ install: single, agent: dhcp }))).toEqual(["only master 127.0.0.20"]);
 });
 
 test("secrets are found under misspelt keys and in a pull secret that is cut short", async () => {
@@ -62,7 +62,7 @@ test("secrets are found under misspelt keys and in a pull secret that is cut sho
     pullSecret: plainConfig().pullSecret.slice(0, -2),
     "proxies.httpProxy": "http://me:p%40ss-word@127.0.0.1:1",
   };
-  const { secrets } = await surveyOf({ install: changed(baremetalConfig(), changes) });
+  const { secrets } = await factsOf({ install: changed(baremetalConfig(), changes) });
   expect(secrets).toEqual(
     expect.arrayContaining([PULL_SECRET_AUTH, "pull-secret-for-tests", "bmc-word-1", "p%40ss-word", "p@ss-word"]),
   );
@@ -74,12 +74,12 @@ test("consumed configs are read from the state file, and stay known when that is
     env: box.env,
     stdio: "ignore",
   });
-  const survey = surveyor(box);
-  const found = await survey();
+  const readConfigs = configReader(box);
+  const found = await readConfigs();
   expect(outline(found)).toHaveLength(3);
   expect(found.secrets).toEqual(expect.arrayContaining([PULL_SECRET_AUTH, box.read("config/auth/kubeadmin-password")]));
   rmSync(box.path("config"), { recursive: true });
-  expect(await survey()).toEqual(found);
+  expect(await readConfigs()).toEqual(found);
 });
 
 test("a config is known by its name or its content, and a playbook or plan is none", () => {

@@ -1,9 +1,9 @@
 import { setMaxListeners } from "node:events";
-import type { Host } from "../../model/plan.ts";
-import type { Secrets } from "../../model/secrets.ts";
-import { type HostKeyChange, type RemoteOptions, type RemoteResult, type Ssh, SshError } from "../../model/ssh.ts";
-import { messageOf } from "../errors.ts";
-import { DeadlineError, withDeadline } from "../time.ts";
+import { messageOf } from "../model/errors.ts";
+import type { Host } from "../model/plan.ts";
+import type { Secrets } from "../model/secrets.ts";
+import { type HostKeyChange, type RemoteOptions, type RemoteResult, type Ssh, SshError } from "../model/ssh.ts";
+import { DeadlineError, withDeadline } from "../process/timers.ts";
 import { localConnection } from "./child-channel.ts";
 import type { Connection } from "./connection.ts";
 import { Dialer } from "./dialer.ts";

@@ -2,10 +2,10 @@
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { SshError } from "../../model/ssh.ts";
-import { packageFile } from "../package-files.ts";
-import { runProgram } from "../run-program.ts";
-import { quoteCommand } from "../text.ts";
+import { packageFile } from "../files/package-files.ts";
+import { quoteCommand } from "../formats/text.ts";
+import { SshError } from "../model/ssh.ts";
+import { runProgram } from "../process/run-program.ts";
 import { childChannel } from "./child-channel.ts";
 import { type Connection, KEEPALIVE_SECONDS, KEEPALIVES_MISSED } from "./connection.ts";
 import type { Endpoint } from "./endpoint.ts";
@@ -87,7 +87,7 @@ async function startMaster({ endpoint, trust, jump, env, signal }: Login, keys: 
     LogLevel: "ERROR",
     ...(jump && { ProxyCommand: jump.proxyCommand(endpoint) }),
   });
-  const askpass = { SSH_ASKPASS: packageFile("src/system/ssh/askpass.sh"), SSH_ASKPASS_REQUIRE: "force", DISPLAY: ":" };
+  const askpass = { SSH_ASKPASS: packageFile("src/ssh/askpass.sh"), SSH_ASKPASS_REQUIRE: "force", DISPLAY: ":" };
   // The master lives as long as its stdin, so it cannot outlive rerack.
   const master = childChannel(
     [program.path, "-T", ...options, ...withoutJumpFlag(program.args), `echo ${LOGGED_IN}; exec cat`],

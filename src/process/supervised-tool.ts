@@ -4,10 +4,10 @@ import { once } from "node:events";
 import { closeSync, openSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Writable } from "node:stream";
+import { readJson, writeJson } from "../files/json-file.ts";
 import type { ProcessIdentity } from "../model/event.ts";
-import { readJson, writeJson } from "./json-file.ts";
 import { identityOf, isAlive, ProcessTree, TREE_MARK } from "./process-tree.ts";
-import { sleep } from "./time.ts";
+import { sleep } from "./timers.ts";
 
 const RECORD_FILE = ".tool.json";
 const EXIT_FILE = ".exit";

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 
-// The code runs from dist/ when built and from src/system/ under test.
+// The code runs from dist/ when built and from src/files/ under test.
 function findRoot(dir: string): string {
   return existsSync(join(dir, "package.json")) || dirname(dir) === dir ? dir : findRoot(dirname(dir));
 }

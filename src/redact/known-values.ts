@@ -1,4 +1,4 @@
-import { isSecretName } from "../secret-names.ts";
+import { isSecretName } from "./secret-names.ts";
 import { type Scan, type Span, spansOf } from "./span.ts";
 import { base64Cores, base64Pattern, characterPatterns } from "./spellings.ts";
 

@@ -1,6 +1,6 @@
 import { closeSync, openSync, readSync, statSync } from "node:fs";
 import { setImmediate } from "node:timers/promises";
-import { sleep } from "./time.ts";
+import { sleep } from "../process/timers.ts";
 
 const CHUNK_BYTES = 256 * 1024;
 const POLL_SECONDS = 0.1;

@@ -1,6 +1,6 @@
 import { BlockList, isIP, type Socket } from "node:net";
 import { unescape as decodePercents } from "node:querystring";
-import { codeOf, messageOf } from "./errors.ts";
+import { codeOf, messageOf } from "../model/errors.ts";
 import { hostAndPort, hostOf, parseUrl } from "./urls.ts";
 
 /** `login`: it wants other credentials. `denied`: it answered, but will not or cannot reach the target. */

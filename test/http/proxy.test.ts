@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { bypassesProxy, proxyFromEnvironment } from "../../src/system/proxy.ts";
+import { bypassesProxy, proxyFromEnvironment } from "../../src/http/proxy.ts";
 
 test.each([
   ["a.example.com", ".example.com", true],

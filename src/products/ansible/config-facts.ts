@@ -1,7 +1,7 @@
 import type { Lab } from "../../model/lab.ts";
 import type { Host } from "../../model/plan.ts";
-import type { Survey } from "../../model/product.ts";
-import { isSecretName } from "../../system/secret-names.ts";
+import type { ConfigFacts } from "../../model/product.ts";
+import { isSecretName } from "../../redact/secret-names.ts";
 import { valuesOf } from "./arguments.ts";
 import { type PlaybookCall, playbookCalls } from "./call.ts";
 import { expandPath } from "./config-file.ts";
@@ -9,7 +9,7 @@ import { awaitsVariables, inspect, type Loaded } from "./inspection.ts";
 import { loginOf, PASSWORD_FILES, passwordsIn, readPassword, targetsOf } from "./logins.ts";
 import { extraVariables, secretsAmong } from "./variables.ts";
 
-export async function surveyAnsible(lab: Lab): Promise<Survey> {
+export async function readAnsibleConfigs(lab: Lab): Promise<ConfigFacts> {
   const hosts = new Map<string, Host>();
   const secrets: string[] = [];
   const calls = playbookCalls(lab);

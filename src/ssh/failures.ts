@@ -1,4 +1,4 @@
-import { SshError } from "../../model/ssh.ts";
+import { SshError } from "../model/ssh.ts";
 import type { Endpoint } from "./endpoint.ts";
 
 const REASONS: [RegExp, string][] = [

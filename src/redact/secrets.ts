@@ -1,9 +1,9 @@
 import type { Masker, Secrets } from "../model/secrets.ts";
-import { scanEncoded } from "./redact/encoded.ts";
-import { KnownValues } from "./redact/known-values.ts";
-import { scanNamedValues } from "./redact/named-values.ts";
-import { openKeyStart, scanShapes } from "./redact/shapes.ts";
-import { joinSpans, maskSpans, type Scan, type Span } from "./redact/span.ts";
+import { scanEncoded } from "./encoded.ts";
+import { KnownValues } from "./known-values.ts";
+import { scanNamedValues } from "./named-values.ts";
+import { openKeyStart, scanShapes } from "./shapes.ts";
+import { joinSpans, maskSpans, type Scan, type Span } from "./span.ts";
 
 /** A Secret manifest in an Ignition file in the installer's state file. */
 const DEEPEST_ENCODING = 3;

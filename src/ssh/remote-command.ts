@@ -1,8 +1,8 @@
 // The host's command line is always the same small reader. The command, its variables and the sudo password follow on
 // stdin, so they show in no process list or sudo log, and the login shell never parses them.
 import type { Readable } from "node:stream";
-import type { RemoteOptions, RemoteResult } from "../../model/ssh.ts";
-import { quoteCommand } from "../text.ts";
+import { quoteCommand } from "../formats/text.ts";
+import type { RemoteOptions, RemoteResult } from "../model/ssh.ts";
 import type { Channel } from "./connection.ts";
 
 const KEPT_BYTES = 1024 * 1024;

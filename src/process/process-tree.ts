@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import type { ProcessIdentity } from "../model/event.ts";
-import { sleep } from "./time.ts";
+import { sleep } from "./timers.ts";
 
 /** Every descendant of a tool inherits this variable, so it is found even after it has left the tool's session. */
 export const TREE_MARK = "RERACK_TOOL_ID";
