@@ -58,7 +58,7 @@ export function parseAnswers(stdout: string): HostFacts["answers"] {
   return Object.fromEntries(Object.keys(QUESTIONS).map((name) => [name, answerTo(name)])) as HostFacts["answers"];
 }
 
-/** The hosts that an trigger is about. */
+/** The hosts that a trigger is about. */
 export function hostsAt(trigger: CheckTrigger, usual: Host[]): Host[] {
   return trigger.type === "check-step" ? trigger.hosts : usual;
 }

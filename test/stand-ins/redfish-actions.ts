@@ -52,7 +52,8 @@ export function actionsOf(profile, state, onPower) {
     const { target, url } = obeys("boot-order") ? bootSource() : { target: "disk" };
     if (state.boot.enabled === "Once") Object.assign(state.boot, { target: "None", enabled: "Disabled" });
     state.bootsCdNext = false;
-    const image = url && obeys("fetch") ? await streamImage(url).catch(() => undefined) : undefined;
+    const image =
+      url && obeys("fetch") && !state.hostReadsMedia ? await streamImage(url).catch(() => undefined) : undefined;
     state.boots.push({ target, url, image });
     await onPower?.("on", { target, url, image });
   }
