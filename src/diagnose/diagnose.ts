@@ -44,7 +44,7 @@ export async function diagnose(
     }
   }
   if (!hasRead && !options.failed) {
-    const advice = `No log was found in ${paths.join(", ")}. Name a text file, a folder or a tar archive.`;
+    const advice = `No log was found in ${paths.join(", ")}. Name a text file, a folder, or a tar or zip archive.`;
     throw new UsageError([...warnings, advice].join("\n"));
   }
   const diagnosis = rankWithRuns(logs, runs, options.failed ?? false);

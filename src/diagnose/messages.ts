@@ -56,7 +56,7 @@ function withoutArguments(text: string): string {
 }
 
 function unescaped(text: string): string {
-  const plain = text.replace(/[“”]/g, '"').replace(/[‘’]/g, "'");
+  const plain = text.replaceAll("\0", "").replace(/[“”]/g, '"').replace(/[‘’]/g, "'");
   if (!plain.includes("\\")) return plain;
   return plain.replace(/\\{1,16}(u[\da-fA-F]{4}|[nrt"'/])/g, (_, code: string) => {
     if (code.length > 1) return String.fromCharCode(Number.parseInt(code.slice(1), 16));

@@ -1,20 +1,16 @@
 import { createReadStream } from "node:fs";
 import { readdir, stat } from "node:fs/promises";
 import { basename, join, relative, resolve } from "node:path";
-import { formatSize } from "../formats/units.ts";
+import type { Bytes } from "../formats/byte-stream.ts";
+import { logText } from "../formats/log-text.ts";
+import { MissingProgram } from "../formats/packing.ts";
+import { TooDeep, TooLarge, type UnpackLimits, unpackedFiles } from "../formats/unpack.ts";
 import { codeOf, messageOf } from "../model/errors.ts";
 import { UsageError } from "../model/usage-error.ts";
-import { decompress, HEAD_BYTES, MissingProgram, packingOf } from "./archive.ts";
-import { type Bytes, peek, untilBroken } from "./byte-stream.ts";
 import { isEvidence } from "./layout.ts";
-import { tarEntries } from "./tar.ts";
-import { asText } from "./text-forms.ts";
+import { isMail, unquoted } from "./mail.ts";
 
-export interface Limits {
-  /** Layers of packing: a .tar.gz is two. */
-  nesting: number;
-  /** Of all that is unpacked from one file on disk. */
-  unpackedBytes: number;
+export interface Limits extends UnpackLimits {
   files: number;
 }
 
@@ -36,52 +32,10 @@ export interface SourceOptions {
   warn(message: string): void;
 }
 
-type Named = Omit<Source, "text">;
-
 /** Every log in the given files, folders and archives; `-` is stdin. Nothing is unpacked to disk. */
 export async function* readSources(paths: string[], options: SourceOptions): AsyncIterable<Source> {
   const { root, signal, warn, limits = LIMITS } = options;
-  const damaged = new Set<string>();
   let files = 0;
-
-  async function* open(named: Named, bytes: Bytes, depth: number, budget: { left: number }): AsyncIterable<Source> {
-    const onError = (error: unknown): void => {
-      // Damage shows again in each layer inside the damaged one.
-      if (!damaged.has(named.file)) warn(problemOf(named.file, error));
-      damaged.add(named.file);
-    };
-    const { head, all } = await peek(untilBroken(bytes, onError), HEAD_BYTES);
-    const packing = packingOf(head);
-    if (head.length === 0 && damaged.has(named.file)) return;
-    const wasNamed = !named.path.includes("/");
-    if (wasNamed && head.length === 0) warn(`${named.file} is empty.`);
-    if (!packing) {
-      const text = asText(head, stopping(all, signal));
-      if (text) yield { ...named, text };
-    } else if (packing === "zip") warn(`${named.file} is a zip archive, which is not read. Unpack it first.`);
-    else if (depth >= limits.nesting)
-      warn(`${named.file} is packed more than ${limits.nesting} layers deep. Unpack it first.`);
-    else if (packing !== "tar") {
-      const unpacked = limited(decompress(all, packing), budget, limits);
-      try {
-        yield* open(named, unpacked, depth + 1, budget);
-        // The checksum comes last, and a program that unpacks ends only once it has been read.
-        for await (const _ of stopping(unpacked, signal));
-      } catch (error) {
-        onError(error);
-      }
-    } else {
-      try {
-        for await (const entry of tarEntries(stopping(all, signal))) {
-          if (!isEvidence(entry.name) || !admit()) continue;
-          const inner = { file: `${named.file}/${entry.name}`, path: `${named.path}/${entry.name}` };
-          yield* open(inner, untilBroken(entry.bytes, onError), depth + 1, budget);
-        }
-      } catch (error) {
-        onError(error);
-      }
-    }
-  }
 
   function admit(): boolean {
     if (++files === limits.files + 1) warn(`Only the first ${limits.files} files were read. Name a smaller folder.`);
@@ -91,11 +45,31 @@ export async function* readSources(paths: string[], options: SourceOptions): Asy
   async function* openFile(file: string, path: string): AsyncIterable<Source> {
     const stream = file === "-" ? process.stdin : createReadStream(file, { highWaterMark: 256 * 1024 });
     const shown = file === "-" ? "stdin" : (root && relative(root, file)) || file;
+    const damaged = new Map<string, unknown>();
+    const files = unpackedFiles(
+      { name: shown, bytes: stopping(stream, signal) },
+      {
+        limits,
+        nameOf: (outer, entry) => (entry ? `${outer}/${entry}` : outer),
+        wants: (_, entry) => isEvidence(entry) && admit(),
+        onProblem: (name, error) => damaged.set(name, damaged.get(name) ?? error),
+      },
+    );
     try {
-      yield* open({ file: shown, path }, stream, 0, { left: limits.unpackedBytes });
+      for await (const { name, head, bytes } of files) {
+        if (head.length === 0 && damaged.has(name)) continue;
+        if (head.length === 0 && name === shown && !path.includes("/")) warn(`${name} is empty.`);
+        // The matcher passes over NUL bytes, so they do not make a file binary here.
+        const text = await logText(name, Buffer.from(head.subarray(0, 4096).filter(Boolean)), stopping(bytes, signal));
+        if (text)
+          yield { file: name, path: path + name.slice(shown.length), text: isMail(head) ? unquoted(text) : text };
+      }
     } finally {
       stream.destroy();
     }
+    // Damage shows again in each layer inside the damaged one.
+    const isInside = (name: string): boolean => [...damaged.keys()].some((outer) => name.startsWith(`${outer}/`));
+    for (const [name, error] of damaged) if (!signal?.aborted && !isInside(name)) warn(problemOf(name, error));
   }
 
   async function* walk(top: string, below: string): AsyncIterable<Source> {
@@ -128,16 +102,6 @@ async function isFolder(path: string): Promise<boolean> {
   }
 }
 
-class TooLarge extends Error {}
-
-async function* limited(bytes: Bytes, budget: { left: number }, limits: Limits): Bytes {
-  for await (const chunk of bytes) {
-    yield chunk;
-    budget.left -= chunk.length;
-    if (budget.left < 0) throw new TooLarge(formatSize(limits.unpackedBytes));
-  }
-}
-
 async function* stopping(bytes: Bytes, signal: AbortSignal | undefined): Bytes {
   for await (const chunk of bytes) {
     if (signal?.aborted) return;
@@ -148,7 +112,8 @@ async function* stopping(bytes: Bytes, signal: AbortSignal | undefined): Bytes {
 function problemOf(file: string, error: unknown): string {
   if (error instanceof MissingProgram)
     return `${file} was not read: it needs the program ${error.message}. Install that.`;
-  if (error instanceof TooLarge) return `${file} unpacks to more than ${error.message}. The rest was not read.`;
+  if (error instanceof TooLarge) return `${file} unpacks to more than ${error.limit}. The rest was not read.`;
+  if (error instanceof TooDeep) return `${file} is packed more than ${error.limit} layers deep. Unpack it first.`;
   const code = codeOf(error);
   if (code?.startsWith("E")) return `Cannot read ${file} (${code}). Check its permissions.`;
   return `${file} is cut short or damaged (${messageOf(error)}). What it holds up to there was read.`;

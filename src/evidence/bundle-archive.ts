@@ -3,7 +3,7 @@ import { basename, dirname, join } from "node:path";
 import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { constants, createGzip } from "node:zlib";
-import type { Bytes } from "../diagnose/byte-stream.ts";
+import type { Bytes } from "../formats/byte-stream.ts";
 import { type Cut, CutFile } from "./cut-file.ts";
 
 const MOST_IN_MEMORY = 4 * 1024 * 1024;

@@ -1,9 +1,9 @@
 import { createReadStream } from "node:fs";
 import { readdir, readFile, stat } from "node:fs/promises";
 import { basename, dirname, join, relative } from "node:path";
-import { HEAD_BYTES } from "../diagnose/archive.ts";
-import type { Bytes } from "../diagnose/byte-stream.ts";
 import { packageVersion } from "../files/package-files.ts";
+import type { Bytes } from "../formats/byte-stream.ts";
+import { HEAD_BYTES } from "../formats/packing.ts";
 import type { Secrets } from "../model/secrets.ts";
 import { type Archive, createArchive } from "./bundle-archive.ts";
 import { isPlain, sourcesOf } from "./bundle-sources.ts";
@@ -103,7 +103,7 @@ async function readEnds(path: string, maxBytes: number): Promise<{ bytes: Bytes;
   }
   if (size > 2 * reach) {
     for await (const head of part(0, HEAD_BYTES)) {
-      if (isPlain(head)) return { bytes: chain([0, reach], [size - reach, reach]), fullSize: size };
+      if (await isPlain(head)) return { bytes: chain([0, reach], [size - reach, reach]), fullSize: size };
     }
   }
   return { bytes: chain([0, size]) };

@@ -1,6 +1,6 @@
 import { closeSync, ftruncateSync, mkdirSync, openSync, readSync, rmSync, writeSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { HEAD_BYTES, packingOf } from "../diagnose/archive.ts";
+import { HEAD_BYTES, packingOf } from "../formats/packing.ts";
 import { formatSize } from "../formats/units.ts";
 
 const PIECE_BYTES = 64 * 1024;

@@ -39,7 +39,7 @@ describe("rerack diagnose", () => {
     ["missing.log", "There is no file or folder missing.log"],
     ["picture.bin", "No log was found in picture.bin"],
     ["/proc/self/mem", "Cannot read /proc/self/mem"],
-    ["a.zip", "a.zip is a zip archive"],
+    ["a.zip", "a.zip is cut short or damaged"],
   ])("exits 2 for %s", async (name, message) => {
     const box = sandbox({ "picture.bin": Buffer.alloc(600, "\x89\x01\x02\x03"), "a.zip": "PK\x03\x04" });
     const { exitCode, stderr } = await box.rerack(["diagnose", name]);
@@ -138,6 +138,22 @@ describe("sources", () => {
     });
   });
 
+  test.each(["a file", "a pipe"])(
+    "a zip that was written to %s is read, and one cut short gives what it holds",
+    async (to) => {
+      const box = sandbox({ "d/a.txt": "", "d/b.log": FULL + randomBytes(200_000).toString("base64") });
+      tar(box, "-czf", "inner.tgz", "d/b.log");
+      const script = `import sys, zipfile
+with zipfile.ZipFile(${to === "a file" ? "'whole'" : "sys.stdout.buffer"}, "w", zipfile.ZIP_DEFLATED) as z:
+  for name in ["d", "d/a.txt", "inner.tgz"]: z.write(name)`;
+      execFileSync("sh", ["-c", 'python3 -c "$0" | cat >> whole', script], { cwd: box.dir });
+      const whole = await read(box, "whole");
+      expect([whole.evidence[0].file, whole.warnings]).toEqual(["whole/inner.tgz/d/b.log", undefined]);
+      box.write("cut", readFileSync(box.path("whole")).subarray(0, 100_000));
+      expect(await read(box, "cut")).toMatchObject({ id: "disk-full", warnings: [expect.stringMatching(/cut short/)] });
+    },
+  );
+
   test("the limits end the reading with a warning", async () => {
     const box = sandbox({ "d/a.log": FULL, "d/b.gz": gzipSync(gzipSync("b")), "d/c.gz": gzipSync("c\n".repeat(2e6)) });
     const warningsAt = async (limits) => (await read(box, "d", limits)).warnings;
@@ -150,7 +166,9 @@ describe("sources", () => {
 
   test.each([
     ["UTF-16", Buffer.from(`\ufeff${FULL}`, "utf16le")],
+    ["big-endian UTF-16", Buffer.from(`\ufeff${FULL}`, "utf16le").swap16()],
     ["big-endian UTF-16 without a mark", Buffer.from(FULL, "utf16le").swap16()],
+    ["KOI8-R", Buffer.from(`${"\xef\xdb\xc9\xc2\xcb\xc1 ".repeat(200)}\n${FULL}`, "latin1")],
     ["a hole of NUL bytes", `${"\0".repeat(5000)}${FULL}`],
     ["quoted-printable mail", "Content-Transfer-Encoding: quoted-printable\n\nno space le=\r\nft=20on device\n"],
     ["the journal's export format", "__CURSOR=s=1\n_HOSTNAME=m0\nMESSAGE=no space left on device\n\n"],

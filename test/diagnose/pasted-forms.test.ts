@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { journalExportAsText } from "../../src/diagnose/journal-export.ts";
 import { foldLiteral, indexLiterals } from "../../src/diagnose/literal-index.ts";
 import { requiredLiterals } from "../../src/diagnose/pattern.ts";
+import { journalExportAsText } from "../../src/formats/journal-export.ts";
 import { chunksOf, diagnoseText, scan } from "./support.ts";
 
 const SEED = { seed: 20_260_101 };

@@ -3,6 +3,7 @@ import { randomBytes } from "node:crypto";
 import { readFileSync, symlinkSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import fc from "fast-check";
+import { zipSync } from "fflate";
 import { expect, test } from "vitest";
 import { writeBundle } from "../../src/evidence/bundle.ts";
 import { CutFile } from "../../src/evidence/cut-file.ts";
@@ -47,15 +48,19 @@ test("nested archives are opened and redacted, and what cannot be is left out", 
     "in/core": randomBytes(2000),
     [`in/${SECRET}.txt`]: "named\n",
     "run/notes.txt": Buffer.from(`\ufeff${LINE}`, "utf16le"),
-    "run/logs.zip": Buffer.from(`PK\x03\x04${LINE}`),
+    "run/unmarked.log": Buffer.from(LINE, "utf16le"),
+    "run/koi8": Buffer.from(`${"\xef\xdb\xc9\xc2\xcb\xc1 ".repeat(200)}\n${LINE}`, "latin1"),
+    "run/logs.zip": Buffer.from(zipSync({ "zipped.log": Buffer.from(LINE) })),
   });
   execFileSync("sh", ["-c", "tar -cJf gather.tar.xz in && tar -czf run/outer.tar.gz gather.tar.xz"], { cwd: box.dir });
   const { files, text, reason } = await bundleOf(box);
   expect(files["outer.unpacked/gather.unpacked/in/old.log"]).toBe(REDACTED);
   expect(text("journal.export.log")).toContain("node unknown: 10.1.0.10 said [REDACTED]");
   expect(text("notes.txt")).toBe(REDACTED);
+  expect(files["logs.unpacked/zipped.log"]).toBe(REDACTED);
+  expect(text("koi8")).toContain(REDACTED);
   expect(text("in/[REDACTED].txt")).toBe("named\n");
-  for (const name of ["kubeadmin-password", "in/core", "logs.zip"]) {
+  for (const name of ["kubeadmin-password", "in/core", "unmarked.log"]) {
     expect([text(name), reason("missing", name)]).toEqual([undefined, expect.stringMatching(/^left out/)]);
   }
   expect(JSON.stringify(files)).not.toContain(SECRET);
