@@ -1,12 +1,13 @@
 // What stands between `<!-- generated: NAME -->` and `<!-- /generated -->` in the manual.
-import { PRODUCTS } from "../../src/cli/products.ts";
-import { buildProgram } from "../../src/cli/program.ts";
+
+import { buildProgram } from "../../src/cli/parse/program.ts";
 import { readSignatureFile } from "../../src/diagnose/signature-file.ts";
 import { builtInSignatureFiles } from "../../src/diagnose/signatures.ts";
-import { listChecks } from "../../src/engine/workbench.ts";
+import { listChecks } from "../../src/engine/lab/open-lab.ts";
 import { CAUSE_CATEGORIES } from "../../src/model/diagnosis.ts";
 import { planJsonSchema } from "../../src/plan/json-schema.ts";
 import { commonStep } from "../../src/plan/schema.ts";
+import { PRODUCTS } from "../../src/workflows/products.ts";
 import { keyRows } from "./key-rows.js";
 import { code, table } from "./markdown.js";
 

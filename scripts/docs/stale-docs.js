@@ -1,8 +1,8 @@
 import { spawnSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
-import { PRODUCTS } from "../../src/cli/products.ts";
 import { packageFile } from "../../src/files/package-files.ts";
 import { planJsonSchema } from "../../src/plan/json-schema.ts";
+import { PRODUCTS } from "../../src/workflows/products.ts";
 import { BLOCKS } from "./blocks.js";
 
 const BLOCK = /^(<!-- generated: (\S+) -->\n).*?^(<!-- \/generated -->)/gms;

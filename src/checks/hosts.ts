@@ -62,36 +62,23 @@ export function runsOldSystem(plan: Plan, host: Host, trigger: CheckTrigger): bo
   return allSteps(plan).some(
     (step) =>
       selectHosts([host], step.reinstalls).length > 0 ||
-      (["boot", "power", "wipe"].includes(step.kind) && names(step, host)) ||
-      // This one call of the installer boots the nodes by itself.
-      (host.role !== undefined && callsInstaller(step, "create", "cluster")),
+      ((step.traits.switchesPower || step.traits.wipesDisks) && names(step, host)) ||
+      (host.role !== undefined && step.traits.bootsNodes),
   );
 }
 
 /** A node whose install is awaited is between systems, whoever boots it. */
 function isAwaited(plan: Plan, host: Host, trigger: CheckTrigger): boolean {
   const isNode = host.role !== undefined || plan.wrapped !== undefined;
-  return trigger.type !== "check-step" && isNode && allSteps(plan).some((step) => callsInstaller(step, "wait-for"));
-}
-
-function callsInstaller({ config }: Step, ...words: string[]): boolean {
-  const args = settingOf(config, "openshift-install");
-  return Array.isArray(args) && words.every((word) => args.includes(word));
+  return trigger.type !== "check-step" && isNode && allSteps(plan).some(({ traits }) => traits.awaitsNodes);
 }
 
 function needsRoot(plan: Plan, host: Host): boolean {
-  const isNeeded = (step: Step): boolean => step.kind === "wipe" || settingOf(step.config, "become") === true;
-  return allSteps(plan).some((step) => isNeeded(step) && names(step, host));
+  return allSteps(plan).some((step) => step.traits.needsRoot && names(step, host));
 }
 
-// A step names its hosts beside its key (`command`) or below it (`power: { hosts }`).
-function names({ config, kind }: Step, host: Host): boolean {
-  const selector = settingOf(config, "hosts") ?? settingOf(settingOf(config, kind), "hosts");
-  return Array.isArray(selector) && selectHosts([host], selector).length > 0;
-}
-
-function settingOf(config: unknown, key: string): unknown {
-  return typeof config === "object" && config !== null ? Reflect.get(config, key) : undefined;
+function names({ hosts }: Step, host: Host): boolean {
+  return selectHosts([host], hosts).length > 0;
 }
 
 function judgeClock({ answers, askedAt, answeredAt }: HostFacts): Verdict {

@@ -5,6 +5,7 @@ import type { Check, Probe, Verdict } from "../model/check.ts";
 import type { Lab } from "../model/lab.ts";
 import { allSteps, awaitsAttempt, type Plan, type Step } from "../model/plan.ts";
 import type { Product } from "../model/product.ts";
+import { phaseOf } from "../model/step-id.ts";
 
 // Below this not even the run's own record fits.
 const LEAST_BYTES = 1_000_000;
@@ -61,7 +62,7 @@ export function toolFound(products: Product[]): Check {
           // A prepare step may install anything. A later one may make a file, but hardly a program on PATH.
           const path = plan.tools[tool] ?? tool;
           const isAhead = ({ id }: Step): boolean =>
-            id.startsWith("prepare") ? lab.workDir === undefined : id.startsWith("steps") && path.includes("/");
+            phaseOf(id) === "prepare" ? lab.workDir === undefined : phaseOf(id) === "steps" && path.includes("/");
           const makers = steps.slice(0, index).filter(isAhead);
           const isPending = awaitsAttempt(path) || makers.some((maker) => canMakeFiles(maker, tool, plan));
           const run = async (): Promise<Verdict> => judge(tool, step, lab, trigger.type === "start" && isPending);

@@ -1,18 +1,18 @@
-import { EXIT } from "../engine/exit-code.ts";
 import { packageVersion } from "../files/package-files.ts";
+import { EXIT } from "../model/exit-code.ts";
 import { UsageError } from "../model/usage-error.ts";
-import { print, printJson, tell } from "./streams.ts";
+import { print, printJson, printMessage } from "./terminal/streams.ts";
 
 /** Runs one command line and gives its exit code. No error leaves here as a stack trace. */
 export async function runCli(calledAs: string, args: string[]): Promise<number> {
-  const { toolOfShim, arrange } = await import("./arguments.ts");
+  const { toolOfShim, arrange } = await import("./parse/arguments.ts");
   if (args.join(" ") === "--version" && !toolOfShim(calledAs)) {
     print(packageVersion());
     return 0;
   }
   let wantsJson = false;
   try {
-    const { buildProgram, runProgram } = await import("./program.ts");
+    const { buildProgram, runProgram } = await import("./parse/program.ts");
     const program = buildProgram();
     const { own, passedOn } = arrange(program, calledAs, args);
     wantsJson = own.includes("--json");
@@ -26,8 +26,8 @@ async function reportError(error: unknown, wantsJson: boolean): Promise<number> 
   const { messageOf, codeOf } = await import("../model/errors.ts");
   const { printable } = await import("../formats/text.ts");
   const { createSecrets } = await import("../redact/secrets.ts");
-  const { redactTexts, secretsInEnvironment } = await import("../engine/redaction.ts");
-  const { environment } = await import("./home.ts");
+  const { redactTexts, secretsInEnvironment } = await import("../redact/texts.ts");
+  const { environment } = await import("./parse/environment.ts");
   const secrets = createSecrets();
   secrets.add(secretsInEnvironment(environment()));
   const isUsage = error instanceof UsageError;
@@ -39,7 +39,7 @@ async function reportError(error: unknown, wantsJson: boolean): Promise<number> 
   const message = secrets.redact(text).split("\n").map(printable).join("\n");
   const problems = isUsage && "problems" in error ? redactTexts(error.problems, secrets) : undefined;
   if (problems) print(message, process.stderr);
-  else tell(message);
+  else printMessage(message);
   if (process.env.RERACK_DEBUG && error instanceof Error) print(error.stack ?? "", process.stderr);
   if (wantsJson) printJson({ error: message, problems });
   return isUsage || isSystem ? EXIT.usage : EXIT.failed;

@@ -18,20 +18,20 @@ export function createVerdict(
   listener: WatchListener,
 ): (log: string, event: LiveEvent) => void {
   const patience = settings.patienceSeconds * 1000;
-  const standing = new Map<string, { first: number; last: number }>();
+  const uncleared = new Map<string, { first: number; last: number }>();
   const warned = new Set<string>();
   let isLost = false;
 
   function hasLasted(fault: string): boolean {
     const now = Date.now();
-    const seen = standing.get(fault);
+    const seen = uncleared.get(fault);
     const first = seen && now - seen.last <= Math.max(patience, SHORTEST_LULL_MS) ? seen.first : now;
-    standing.set(fault, { first, last: now });
+    uncleared.set(fault, { first, last: now });
     return now - Math.max(first, listener.advancedAt()) >= patience;
   }
 
   return (log, event) => {
-    if (event.type === "cleared") return void standing.delete(`${log} ${event.id}`);
+    if (event.type === "cleared") return void uncleared.delete(`${log} ${event.id}`);
     if (isLost) return;
     const { finding, final } = event;
     if ((final || hasLasted(`${log} ${finding.id}`)) && settings.earlyStop) {

@@ -45,6 +45,7 @@ export const commandStep: StepKind<CommandConfig> = {
     return title;
   },
   hosts: ({ hosts }) => hosts,
+  traits: ({ become }) => ({ runsUsersProgram: true, needsRoot: become }),
   tools: ({ config }) => (config.hosts ? [] : config.command.slice(0, 1)),
   async preview({ config }, { plan }) {
     const names = config.hosts && selectHosts(plan.hosts, config.hosts).map(({ name }) => name);

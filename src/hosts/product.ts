@@ -22,7 +22,7 @@ export const hardwareProduct: Product = {
   // An installer's config may name BMCs, which are known only once it is read.
   appliesTo: (plan) =>
     plan.hosts.some(({ bmc, disks }) => bmc || disks.length > 0) ||
-    allSteps(plan).some(({ kind }) => kind === "openshift-install" || stepKinds.some(({ key }) => key === kind)),
+    allSteps(plan).some(({ kind, traits }) => traits.runsInstaller || stepKinds.some(({ key }) => key === kind)),
   checks: [...planChecks, ...bmcChecks, ...diskChecks],
   evidence: hardwareEvidence,
 };

@@ -1,12 +1,19 @@
 import type { Host, Plan } from "./plan.ts";
+import type { Product } from "./product.ts";
 import type { Secrets } from "./secrets.ts";
-import type { Ssh } from "./ssh.ts";
+import type { HostKeyChange, Ssh } from "./ssh.ts";
 
-/** What checks, steps and capture all work with. The engine makes a new one each time. */
+/**
+ * A plan's hosts, connections and secrets, which checks, steps and capture all work with. It shows one moment: `at`
+ * and `readConfigs` give a later one, with the same connections and secrets.
+ */
 export interface Lab {
   plan: Plan;
   /** The plan's hosts, followed by those that only configs and inventories name. Never act on the latter. */
   knownHosts: Host[];
+  /** Those that apply to the plan. */
+  products: Product[];
+  allProducts: Product[];
   ssh: Ssh;
   secrets: Secrets;
   /** The environment for child processes, with the attempt's variables. */
@@ -14,15 +21,20 @@ export interface Lab {
   /** Contact nothing. */
   offline: boolean;
   /** A person is at the terminal and can answer prompts. */
-  attended: boolean;
+  readonly attended: boolean;
   /** `RERACK_HOME`, which may not exist yet. */
   home: string;
   /** The attempt's work folder, once there is one. */
   workDir?: string;
   /** The absolute path of a program, from the plan's `tools` or PATH. Never a rerack shim. */
   findTool(name: string): string | undefined;
-  /** Gathers a fact once for all who ask this lab for it. */
+  /** Gathers a fact once for all who ask at this moment. */
   once<Fact>(key: string, gather: () => Promise<Fact>): Promise<Fact>;
   /** Like `once`, but kept for the whole run: for slow facts that no step changes. */
   oncePerRun<Fact>(key: string, gather: () => Promise<Fact>): Promise<Fact>;
+  /** The lab now, with the variables of the attempt that has this work folder. */
+  at(workDir: string | undefined): Lab;
+  /** Learns the hosts and secrets in the products' configs. The lab that it gives knows them, as do all later ones. */
+  readConfigs(): Promise<Lab>;
+  onHostKeyChange(listener: (change: HostKeyChange) => void): void;
 }

@@ -7,8 +7,10 @@ export interface Listener {
   onEvent(event: RunEvent, run: RunState): void;
   /** The tool's output: stdout as it is, stderr with secrets masked. A returned promise holds the reader back. */
   onOutput?(stream: OutputStream, chunk: Buffer): void | Promise<void>;
-  /** Stops drawing until the returned function is called. The engine shows the tool's prompt meanwhile. */
+  /** Stops drawing until the returned function is called. */
   lendTerminal?(): Promise<() => void>;
+  /** The tool's output while the terminal is lent, from its prompt on. For a display that does not show it anyway. */
+  onPrompt?(chunk: Buffer): void;
   /** After the last event. */
   close?(run: RunState): Promise<void>;
 }

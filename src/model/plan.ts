@@ -63,14 +63,36 @@ export type HostSelector = string[];
 export const PHASES = ["prepare", "cleanup", "steps"] as const;
 export type Phase = (typeof PHASES)[number];
 
+/** What a step's kind declares of it, so that no other code has to know kinds by name. */
+export interface StepTraits {
+  /** It runs a program of the user's, which may make any file or start any host. */
+  runsUsersProgram?: boolean;
+  /** It writes files outside the attempt's work folder. */
+  writesOutsideWorkDir?: boolean;
+  switchesPower?: boolean;
+  /** It starts its hosts afresh, through their BMCs. */
+  bootsHosts?: boolean;
+  wipesDisks?: boolean;
+  needsRoot?: boolean;
+  /** It runs a cluster's installer, whose configs may name hosts and BMCs. */
+  runsInstaller?: boolean;
+  /** That installer boots the cluster's nodes by itself. */
+  bootsNodes?: boolean;
+  /** It waits for nodes that something else has booted. */
+  awaitsNodes?: boolean;
+}
+
 export interface Step<Config = unknown> {
-  /** Its position, such as `steps.2` or `steps.2.recover.1`, counted from 1. */
+  /** See step-id.ts. */
   id: string;
   /** The key of its step kind. */
   kind: string;
   name: string;
   /** What the kind's schema made of the step. */
   config: Config;
+  /** The hosts that it names. */
+  hosts: HostSelector;
+  traits: StepTraits;
   timeoutSeconds?: number;
   env: Record<string, string>;
   onFailure?: Action;

@@ -14,6 +14,7 @@ import type {
 import type { HostCapture } from "./evidence.ts";
 import { hostKeyText } from "./ssh.ts";
 import type { Progress, StepOutcome } from "./step.ts";
+import { isFailedChecksId, mainStepId } from "./step-id.ts";
 
 /** One execution of a step. A repeated step has one for each time it ran. */
 export interface StepState extends StepStart {
@@ -177,9 +178,8 @@ export function lastFailure(run: RunState): StepState | undefined {
   return step?.status === "failed" || step?.status === "interrupted" ? step : undefined;
 }
 
-/** Checks that fail between steps are recorded as an execution of their own. */
 export function isFailedChecks({ stepId }: StepStart): boolean {
-  return stepId.endsWith(".checks");
+  return isFailedChecksId(stepId);
 }
 
 /** From then on, the hosts may carry this attempt's install. */
@@ -189,9 +189,9 @@ export function hasBegunInstall({ steps }: Pick<AttemptState, "steps">): boolean
 
 /** The id to give `resume --from` after a failure. */
 export function stepToResume(run: RunState): string | undefined {
-  const id = lastFailure(run)?.stepId.replace(/\.(checks|recover\.\d+).*$/, "");
+  const failure = lastFailure(run);
   // Leftovers after `clean` belong to no step.
-  return id === "cleanup" ? run.outline[0]?.id : id;
+  return failure && (mainStepId(failure.stepId) ?? run.outline[0]?.id);
 }
 
 /** How long something took, or has taken up to `now`. */

@@ -2,7 +2,7 @@ import type { ZodType } from "zod";
 import type { CheckResult } from "./check.ts";
 import type { Finding } from "./diagnosis.ts";
 import type { Lab } from "./lab.ts";
-import type { Host, HostSelector, Plan, Step } from "./plan.ts";
+import type { Host, HostSelector, Plan, Step, StepTraits } from "./plan.ts";
 
 export interface HostCounts {
   total: number;
@@ -111,6 +111,7 @@ export interface StepKind<Config = unknown> {
   defaultTimeoutSeconds?(config: Config): number | undefined;
   /** The hosts that the step names, so that a wrong name is caught with the plan. */
   hosts?(config: Config): HostSelector | undefined;
+  traits?(config: Config): StepTraits;
   /** The step gives its hosts a new OS. */
   reinstalls?(config: Config): boolean;
   /** The step wipes, powers or boots, so the plan needs consent. */

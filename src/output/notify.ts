@@ -20,6 +20,7 @@ interface NotifyOptions {
   settings: NotifySettings;
   secrets: Secrets;
   cwd: string;
+  env?: Record<string, string>;
   /** For the webhook with its retries, and for the command. */
   timeoutSeconds?: number;
 }
@@ -63,7 +64,7 @@ function labelled(label: string, text: string | undefined): Line {
 }
 
 async function notify(lines: Line[], document: object, options: NotifyOptions): Promise<string[]> {
-  const { settings, secrets, cwd, timeoutSeconds = TIMEOUT_SECONDS } = options;
+  const { settings, secrets, timeoutSeconds = TIMEOUT_SECONDS } = options;
   // Redaction comes first: a secret that is cut in two would not be recognised.
   const shorten = (text: string): string => clipMiddle(secrets.redact(text), LONGEST_LINE);
   const text = lines.flatMap((line) => (line ? [shorten(line)] : [])).join("\n");
@@ -72,7 +73,7 @@ async function notify(lines: Line[], document: object, options: NotifyOptions): 
   );
   const [webhookProblem, commandProblem] = await Promise.all([
     settings.webhook && postToWebhook(settings.webhook, text, timeoutSeconds),
-    settings.command && pipeToCommand(settings.command, `${stdin}\n`, cwd, timeoutSeconds),
+    settings.command && pipeToCommand(settings.command, `${stdin}\n`, { ...options, timeoutSeconds }),
   ]);
   return [
     webhookProblem && `No notification was sent: notify.webhook ${webhookProblem}`,
@@ -80,8 +81,12 @@ async function notify(lines: Line[], document: object, options: NotifyOptions): 
   ].flatMap((warning) => (warning ? [shorten(warning)] : []));
 }
 
-async function pipeToCommand(command: string[], stdin: string, cwd: string, timeoutSeconds: number): Promise<Line> {
-  const result = await runProgram(command, { cwd, stdin, timeoutSeconds }).catch(() => undefined);
+async function pipeToCommand(
+  command: string[],
+  stdin: string,
+  { cwd, env, timeoutSeconds }: NotifyOptions,
+): Promise<Line> {
+  const result = await runProgram(command, { cwd, env, stdin, timeoutSeconds }).catch(() => undefined);
   if (!result) return "could not be started";
   if (result.timedOut) return `did not finish within ${timeoutSeconds}s`;
   if (result.exitCode === 0) return undefined;

@@ -16,7 +16,7 @@ import { FileError, isMapping, type YamlFile } from "./yaml-file.ts";
 /** Makes a plan of a parsed file, or throws `FileError` with every problem in it. */
 export function buildPlan(yaml: YamlFile, products: Product[], sources: Omit<VariableSources, "defaults">): Plan {
   if (!isMapping(yaml.value)) throw notAPlan(yaml);
-  const file = resolve(yaml.file);
+  const file = yaml.path;
   const dir = dirname(file);
   const problems = new Problems(yaml);
   const kinds = products.flatMap((product) => product.stepKinds ?? []);
@@ -46,9 +46,9 @@ export function buildPlan(yaml: YamlFile, products: Product[], sources: Omit<Var
     assets: written.assets && toPath(written.assets),
     ssh,
     hosts: readHosts(written.hosts, ssh, hostReading),
-    prepare: readSteps(expanded.prepare, ["prepare"], stepReading),
-    cleanup: readSteps(expanded.cleanup, ["cleanup"], stepReading),
-    steps: readSteps(expanded.steps, ["steps"], stepReading),
+    prepare: readSteps(expanded.prepare, "prepare", stepReading),
+    cleanup: readSteps(expanded.cleanup, "cleanup", stepReading),
+    steps: readSteps(expanded.steps, "steps", stepReading),
     checks: readChecks(written.checks, stepReading),
     signatures: written.signatures.map(toPath),
     notify: { command: written.notify.command, webhook: secrets.read(written.notify.webhook, ["notify", "webhook"]) },

@@ -1,4 +1,4 @@
-import { dirname, resolve } from "node:path";
+import { dirname } from "node:path";
 import { ATTEMPT_VARIABLES, type Plan, type PlanSource } from "../model/plan.ts";
 import type { Product } from "../model/product.ts";
 import { buildPlan } from "./build-plan.ts";
@@ -11,7 +11,7 @@ interface PlanInputs {
 }
 
 export function loadPlan(yaml: YamlFile, { products, set, env }: PlanInputs): PlanSource {
-  const own = { RERACK_PLAN_DIR: dirname(resolve(yaml.file)) };
+  const own = { RERACK_PLAN_DIR: dirname(yaml.path) };
   const build = (attempt: Record<string, string>): Plan =>
     buildPlan(yaml, products, { attempt: { ...attempt, ...own }, set, env });
   const first = build(placeholders(ATTEMPT_VARIABLES));

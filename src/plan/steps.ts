@@ -1,6 +1,7 @@
 import { didYouMean } from "../formats/suggest.ts";
-import { type HostSelector, ROLES, type Step } from "../model/plan.ts";
+import { type HostSelector, type Phase, ROLES, type Step } from "../model/plan.ts";
 import type { StepKind } from "../model/step.ts";
+import { isRecoverStep, recoverStepId, stepId } from "../model/step-id.ts";
 import { type Problems, suggestKey } from "./problems.ts";
 import { commonStep } from "./schema.ts";
 import { isMapping, type YamlFile, type YamlPath } from "./yaml-file.ts";
@@ -14,12 +15,12 @@ export interface StepReading {
 
 const COMMON_KEYS = Object.keys(commonStep.shape);
 
-export function readSteps(written: unknown, path: YamlPath, reading: StepReading): Step[] {
+export function readSteps(written: unknown, phase: Phase, reading: StepReading): Step[] {
   if (!Array.isArray(written)) return [];
-  return written.flatMap((step, index) => readStep(step, [...path, index], reading) ?? []);
+  return written.flatMap((step, index) => readStep(step, stepId(phase, index), [phase, index], reading) ?? []);
 }
 
-function readStep(written: unknown, path: YamlPath, reading: StepReading): Step | undefined {
+function readStep(written: unknown, id: string, path: YamlPath, reading: StepReading): Step | undefined {
   const { problems, yaml } = reading;
   if (!isMapping(written)) {
     problems.add(path, "expected a step, such as `- command: [make, image]`.");
@@ -29,7 +30,7 @@ function readStep(written: unknown, path: YamlPath, reading: StepReading): Step 
   const shared = entries.filter(([key, value]) => COMMON_KEYS.includes(key) && value !== null);
   const own = Object.fromEntries(entries.filter(([key]) => !COMMON_KEYS.includes(key)));
   const common = problems.parse(commonStep, Object.fromEntries(shared), path);
-  const recover = readRecovery(written.recover, path, reading);
+  const recover = readRecovery(written.recover, id, path, reading);
   const kind = findKind(own, path, reading);
   if (!kind) return undefined;
   const config = problems.parse(kind.schema, { ...own, [kind.key]: own[kind.key] ?? {} }, path, COMMON_KEYS);
@@ -39,10 +40,12 @@ function readStep(written: unknown, path: YamlPath, reading: StepReading): Step 
   // Without hosts of its own, a plan can name those of its configs and inventories.
   if (reading.hostNames.length > 0) checkSelector(common.reinstalls, [...path, "reinstalls"], reading);
   return {
-    id: path.map((key) => (typeof key === "number" ? key + 1 : key)).join("."),
+    id,
     kind: kind.key,
     name: common.name ?? kind.title(config),
     config,
+    hosts: kind.hosts?.(config) ?? [],
+    traits: kind.traits?.(config) ?? {},
     timeoutSeconds: common.timeout ?? kind.defaultTimeoutSeconds?.(config),
     env: common.env,
     onFailure: common.onFailure,
@@ -52,11 +55,16 @@ function readStep(written: unknown, path: YamlPath, reading: StepReading): Step 
   };
 }
 
-function readRecovery(written: unknown, stepPath: YamlPath, reading: StepReading): Step[] {
+function readRecovery(written: unknown, parentId: string, stepPath: YamlPath, reading: StepReading): Step[] {
   const path = [...stepPath, "recover"];
-  if (!stepPath.includes("recover")) return readSteps(written, path, reading);
-  if (written) reading.problems.add(path, "a recover step cannot have recover steps. List them one after the other.");
-  return [];
+  if (written && isRecoverStep(parentId)) {
+    reading.problems.add(path, "a recover step cannot have recover steps. List them one after the other.");
+    return [];
+  }
+  if (!Array.isArray(written)) return [];
+  return written.flatMap(
+    (step, index) => readStep(step, recoverStepId(parentId, index), [...path, index], reading) ?? [],
+  );
 }
 
 function findKind(

@@ -1,4 +1,5 @@
 import { readFileSync, statSync } from "node:fs";
+import { resolve as absolute } from "node:path";
 import { isNode, isScalar, LineCounter, parseDocument } from "yaml";
 import { decodeText } from "../formats/text.ts";
 import { formatSize } from "../formats/units.ts";
@@ -28,7 +29,10 @@ export class FileError extends UsageError {
 }
 
 export interface YamlFile {
+  /** As the user named it, for messages. */
   file: string;
+  /** Absolute. */
+  path: string;
   /** Decoded, without a byte order mark. */
   text: string;
   /**
@@ -91,6 +95,7 @@ export function parseYaml(file: string, source: string, options: YamlOptions = {
   const locate = (path: YamlPath): Located => locateIn(document.contents, path, resolve);
   return {
     file,
+    path: absolute(file),
     text,
     value: toValue(document.contents, resolve, refuse),
     lineOf: (path) => lineAt(locate(path).offset),

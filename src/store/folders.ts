@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { mkdirSync, readdirSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { codeOf } from "../model/errors.ts";
 import { UsageError } from "../model/usage-error.ts";
@@ -35,6 +35,11 @@ export function createFolder(home: string, shelf: Shelf, id: string): string {
     throw new UsageError(`Cannot create ${dir} (${codeOf(error)}). ${fix}`);
   }
   return dir;
+}
+
+/** The site's own folders of signatures: the one in `RERACK_HOME`, if it is there, and those that were named. */
+export function signatureDirs(home: string, named: string[] = []): string[] {
+  return [...[join(home, "signatures")].filter((dir) => existsSync(dir)), ...named];
 }
 
 /** Newest first. */

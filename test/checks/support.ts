@@ -3,10 +3,11 @@ import { createServer } from "node:http";
 import { connect } from "node:net";
 import { onTestFinished } from "vitest";
 import { runChecks } from "../../src/checks/runner.ts";
-import { fixedPlan, openPlan, readPlanFile } from "../../src/cli/plan-file.ts";
-import { PRODUCTS } from "../../src/cli/products.ts";
-import { Workbench } from "../../src/engine/workbench.ts";
+import { checksOf as checksOfLab, openLab } from "../../src/engine/lab/open-lab.ts";
 import { basePlan } from "../../src/plan/base-plan.ts";
+import { readYamlFile } from "../../src/plan/yaml-file.ts";
+import { fixedPlan, openPlan } from "../../src/workflows/plans/open-plan.ts";
+import { PRODUCTS } from "../../src/workflows/products.ts";
 
 /** Stops a lab server when the test ends. */
 export async function kept(starting) {
@@ -21,24 +22,16 @@ export async function kept(starting) {
  */
 export async function checksOf(box, path, { live, trigger = () => ({ type: "start" }) } = {}) {
   const source = path.endsWith("rerack.yaml")
-    ? openPlan(readPlanFile(box.path(path)), {})
+    ? openPlan({ env: process.env }, readYamlFile(box.path(path)), {})
     : fixedPlan({ ...basePlan("test", box.dir), inspected: box.path(path) });
   const env = { ...box.env, PATH: box.env.PATH === process.env.PATH ? "" : box.env.PATH };
-  const bench = new Workbench({
-    source,
-    products: PRODUCTS,
-    home: box.state,
-    env,
-    offline: !live,
-    isAttended: () => false,
-  });
+  const opened = openLab(source, { allProducts: PRODUCTS, home: box.state, env, offline: !live });
   try {
-    await bench.readConfigs();
-    const lab = bench.surveyedLab();
-    const checks = bench.checks().filter(({ id }) => (live ? live.includes(id) : id.startsWith("openshift-")));
+    const lab = await opened.readConfigs();
+    const checks = checksOfLab(lab).filter(({ id }) => (live ? live.includes(id) : id.startsWith("openshift-")));
     return (await runChecks({ lab, checks, trigger: trigger(lab), skip: [] })).results;
   } finally {
-    await bench.close();
+    await opened.ssh.close();
   }
 }
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { commandTable } from "../../src/cli/command-table.ts";
+import { commandTable } from "../../src/cli/parse/command-table.ts";
 import { sandbox } from "../support/sandbox.ts";
 
 test.for([

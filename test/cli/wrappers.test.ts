@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import { execa } from "execa";
 import { expect, test } from "vitest";
-import { parseHost } from "../../src/cli/capture-flags.ts";
+import { parseHost } from "../../src/workflows/plans/capture-flags.ts";
 import { RERACK, sandbox } from "../support/sandbox.ts";
 
 const playbook = (task) => [{ hosts: "localhost", gather_facts: false, tasks: [task] }];

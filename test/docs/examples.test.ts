@@ -1,11 +1,11 @@
 import { expect, test } from "vitest";
-import { arrange } from "../../src/cli/arguments.ts";
 import { readTemplate, TEMPLATE_NAMES } from "../../src/cli/init/templates.ts";
-import { PRODUCTS } from "../../src/cli/products.ts";
-import { buildProgram } from "../../src/cli/program.ts";
+import { arrange } from "../../src/cli/parse/arguments.ts";
+import { buildProgram } from "../../src/cli/parse/program.ts";
 import { loadPlan } from "../../src/plan/load-plan.ts";
 import { splitWords } from "../../src/plan/words.ts";
 import { readYamlFile } from "../../src/plan/yaml-file.ts";
+import { PRODUCTS } from "../../src/workflows/products.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { codeBlocks, commandLines } from "./support.ts";
 

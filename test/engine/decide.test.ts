@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { decide, shouldWaitAgain } from "../../src/engine/decide.ts";
+import { decide, shouldWaitAgain } from "../../src/engine/failure/decide.ts";
 import { ACTIONS } from "../../src/model/diagnosis.ts";
 
 const action = fc.constantFrom(...ACTIONS);

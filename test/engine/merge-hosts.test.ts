@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { lockKeys } from "../../src/engine/host-locks.ts";
-import { mergeHosts } from "../../src/engine/merge-hosts.ts";
+import { lockKeys } from "../../src/engine/lab/host-locks.ts";
+import { mergeHosts } from "../../src/engine/lab/merge-hosts.ts";
 
 const host = (name, more = {}) => ({ name, ssh: {}, disks: [], ...more });
 const bmc = { address: "redfish://bmc-0.invalid", username: "root", password: "from-config" };

@@ -4,10 +4,10 @@ import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { z } from "zod";
 import { checkStep } from "../../src/checks/check-step.ts";
-import { capture } from "../../src/engine/capturing.ts";
-import { findObstacle } from "../../src/engine/resume.ts";
-import { continueRun, startRun } from "../../src/engine/run.ts";
-import { Workbench } from "../../src/engine/workbench.ts";
+import { capture } from "../../src/engine/failure/capture.ts";
+import { openLab } from "../../src/engine/lab/open-lab.ts";
+import { continueRun, startRun } from "../../src/engine/run/carry-out.ts";
+import { findObstacle } from "../../src/engine/run/restore.ts";
 import { commandStep } from "../../src/hosts/command-step.ts";
 import { basePlan } from "../../src/plan/base-plan.ts";
 import { createFolder, newId } from "../../src/store/folders.ts";
@@ -25,7 +25,7 @@ const callStep = {
 };
 
 function step(id, config = {}, kind = "call") {
-  return { id, name: id, kind, config, env: {}, recover: [], reinstalls: [] };
+  return { id, name: id, kind, config, hosts: [], traits: {}, env: {}, recover: [], reinstalls: [] };
 }
 
 function checkOf(stage, run) {
@@ -36,19 +36,20 @@ function setUp(planned, product = {}, box = sandbox()) {
   const plan = { ...basePlan("lab", box.dir), ...planned };
   const products = [{ name: "own", stepKinds: [callStep, checkStep, commandStep], appliesTo: () => true, ...product }];
   const source = { plan, fill: () => plan };
-  const surroundings = { source, products, home: box.state, env: box.env, offline: false, isAttended: () => false };
-  const bench = new Workbench(surroundings);
+  const opened = openLab(source, { allProducts: products, home: box.state, env: box.env });
   const controller = new AbortController();
-  const tools = {
-    bench,
-    interrupts: { signal: controller.signal, exitCode: 130, beforeLeaving: () => () => {} },
-    settings: { checks: true, skipChecks: [] },
+  const settings = {
+    checks: true,
+    skipChecks: [],
     listeners: [],
     renderers: { report: () => "", junit: () => "" },
     signatureDirs: [],
+    signal: controller.signal,
   };
-  const start = (id = newId()) => startRun(tools, { id, dir: createFolder(box.state, "runs", id), vars: {} });
-  return { box, bench, tools, start, interrupt: () => controller.abort() };
+  const start = (id = newId()) =>
+    startRun(opened, settings, { id, dir: createFolder(box.state, "runs", id), vars: {} });
+  const resume = (run, from) => continueRun(opened, settings, run, from);
+  return { box, opened, settings, start, resume, interrupt: () => controller.abort() };
 }
 
 function dropEventsFrom(dir, isFirstLost) {
@@ -90,13 +91,13 @@ test.for([
     { cleanup: [step("cleanup.1")], steps: [step("steps.1", { run: () => ++installs > 1 })] },
     { checks },
   );
-  expect((await continueRun(lab.tools, await lab.start(), from)).status).toBe(status);
+  expect((await lab.resume(await lab.start(), from)).status).toBe(status);
 });
 
 test("a failed attempt's expired certificates stand in the way of --from, but not of a new attempt", async () => {
   const lab = setUp({ steps: [step("steps.1", { run: () => false })] }, { resumeObstacle: async () => "Expired." });
   const run = await lab.start();
-  expect([await findObstacle(lab.bench, run), await findObstacle(lab.bench, run, "steps.1")]).toEqual([
+  expect([await findObstacle(lab.opened, run), await findObstacle(lab.opened, run, "steps.1")]).toEqual([
     undefined,
     "Expired.",
   ]);
@@ -111,9 +112,9 @@ test("a running tool is picked up even where an earlier step cannot be restored"
   const id = newId();
   const first = lab.start(id);
   await until(() => existsSync(lab.box.path("pid")));
-  const resumed = continueRun(lab.tools, foldRun(join(lab.box.state, "runs", id)));
+  const resumed = lab.resume(foldRun(join(lab.box.state, "runs", id)));
   const go = () => lab.box.write("go", "");
-  lab.tools.listeners.push({ onEvent: ({ type }) => (type === "warning" || type === "step-finished") && go() });
+  lab.settings.listeners.push({ onEvent: ({ type }) => (type === "warning" || type === "step-finished") && go() });
   const [run] = await Promise.all([resumed, first]);
   expect(isRunning(Number(lab.box.read("pid")))).toBe(false);
   expect([run.status, run.attempts[0].steps[1].warnings]).toEqual([
@@ -130,7 +131,7 @@ test("an interruption in mid-capture leaves the capture 45 seconds", async () =>
   };
   const lab = setUp({}, { evidence: () => ({ collectors: [{ name: "silent", collect }] }) });
   const hurry = new AbortController();
-  const done = capture(lab.bench, { dir: lab.box.path("evidence"), failedStep: {}, hurry: hurry.signal });
+  const done = capture(lab.opened, { dir: lab.box.path("evidence"), failedStep: {}, hurry: hurry.signal });
   await until(() => collecting);
   vi.useFakeTimers({ toFake: ["setTimeout"] });
   onTestFinished(() => vi.useRealTimers());
@@ -198,7 +199,7 @@ test.for([
   for (let kept = 1; kept < lines.length; kept++) {
     if (lines[kept - 1].includes('"type":"activity"')) continue;
     writeFileSync(join(whole.dir, "events.jsonl"), lines.slice(0, kept).join(""));
-    const resumed = await continueRun(lab.tools, foldRun(whole.dir));
+    const resumed = await lab.resume(foldRun(whole.dir));
     expect.soft(course(resumed), `after ${lines[kept - 1]}`).toEqual(course(whole));
   }
 });

@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { PRODUCTS } from "../../src/cli/products.ts";
 import { quoteCommand } from "../../src/formats/text.ts";
 import { loadPlan } from "../../src/plan/load-plan.ts";
 import { splitWords } from "../../src/plan/words.ts";
 import { FileError, MAX_YAML_BYTES, parseYaml, readYamlFile } from "../../src/plan/yaml-file.ts";
+import { PRODUCTS } from "../../src/workflows/products.ts";
 import { sandbox } from "../support/sandbox.ts";
 
 const load = (text, inputs = {}) =>

@@ -1,7 +1,7 @@
-import { PRODUCTS } from "../../src/cli/products.ts";
-import { buildProgram } from "../../src/cli/program.ts";
-import { listChecks } from "../../src/engine/workbench.ts";
+import { buildProgram } from "../../src/cli/parse/program.ts";
+import { listChecks } from "../../src/engine/lab/open-lab.ts";
 import { planJsonSchema } from "../../src/plan/json-schema.ts";
+import { PRODUCTS } from "../../src/workflows/products.ts";
 
 function keysIn(schema, prefix) {
   const own = Object.entries(schema.properties ?? {}).flatMap(([key, inner]) => [

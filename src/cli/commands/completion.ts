@@ -4,8 +4,8 @@ import { bashScript } from "../completion/bash.ts";
 import { fishScript } from "../completion/fish.ts";
 import { type Outline, outlineOf } from "../completion/outline.ts";
 import { zshScript } from "../completion/zsh.ts";
-import type { CommonOptions } from "../options.ts";
-import { print, printJson } from "../streams.ts";
+import type { CommonOptions } from "../parse/options.ts";
+import { print, printJson } from "../terminal/streams.ts";
 
 const SCRIPTS = new Map<string, (outline: Outline) => string>([
   ["bash", bashScript],

@@ -6,11 +6,10 @@ import { basename, join } from "node:path";
 import { packageFile } from "../../files/package-files.ts";
 import { UsageError } from "../../model/usage-error.ts";
 import { runProgram } from "../../process/run-program.ts";
-import type { RunOptions } from "../options.ts";
-import { runCommand } from "./run.ts";
+import { type RunFlags, runCommand } from "./run.ts";
 
 /** Runs the plan in templates/demo/ on a scratch copy of that folder, in which an earlier release is still running. */
-export async function demoCommand(options: RunOptions): Promise<number> {
+export async function demoCommand(options: RunFlags): Promise<number> {
   const dir = mkdtempSync(join(tmpdir(), "rerack-demo-"));
   removeOnExit(dir);
   cpSync(packageFile("templates/demo"), dir, { recursive: true });

@@ -3,8 +3,9 @@ import { loadSignatures } from "../../diagnose/signatures.ts";
 import { UsageError } from "../../model/usage-error.ts";
 import { renderDiagnosis } from "../../output/diagnosis-text.ts";
 import { withSpinner } from "../../output/spinner.ts";
-import { siteSignatureDirs } from "../home.ts";
-import { print, printJson } from "../streams.ts";
+import { signatureDirs } from "../../store/folders.ts";
+import { rerackHome } from "../parse/environment.ts";
+import { print, printJson } from "../terminal/streams.ts";
 
 export async function diagnoseCommand(
   paths: string[],
@@ -13,7 +14,7 @@ export async function diagnoseCommand(
   if (paths.includes("-") && process.stdin.isTTY) {
     throw new UsageError("- reads a log from a pipe, and there is none. Try: journalctl -b | rerack diagnose -");
   }
-  const signatures = loadSignatures(siteSignatureDirs(options.signatures));
+  const signatures = loadSignatures(signatureDirs(rerackHome(), options.signatures));
   const diagnosis = await withSpinner("Reading the logs", () => diagnose(paths, signatures));
   if (options.json) printJson(diagnosis);
   else print(renderDiagnosis(diagnosis));

@@ -6,9 +6,9 @@ import { UsageError } from "../../model/usage-error.ts";
 import { type Draft, draftPlan } from "../init/draft.ts";
 import { fittingTemplate, readFolder } from "../init/folder.ts";
 import { summaryOf, TEMPLATE_NAMES, type TemplateName } from "../init/templates.ts";
-import type { CommonOptions } from "../options.ts";
-import { planIn } from "../plan-file.ts";
-import { print, printJson } from "../streams.ts";
+import type { CommonOptions } from "../parse/options.ts";
+import { planIn } from "../parse/plan-path.ts";
+import { print, printJson } from "../terminal/streams.ts";
 
 const PLAN_FILE = "rerack.yaml";
 

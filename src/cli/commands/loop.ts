@@ -1,17 +1,18 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { UsageError } from "../../model/usage-error.ts";
+import { findRecord } from "../../store/find.ts";
 import { folderOf, listIds } from "../../store/folders.ts";
-import { isResumable, type LoopRecord, type LoopRules, readLoop, requestStop } from "../../store/loops.ts";
-import { conductLoop, orderToResume } from "../conduct-loop.ts";
-import { findRecord, latest } from "../find-record.ts";
-import { rerackHome } from "../home.ts";
-import { readLaunch, referTo } from "../launch.ts";
-import type { RunOptions } from "../options.ts";
-import { findPlanFile, fingerprintOf, openPlan, readPlanFile, warnOfSlips } from "../plan-file.ts";
-import { print, printJson, tell } from "../streams.ts";
+import { type LoopRecord, type LoopRules, readLoop, requestStop } from "../../store/loops.ts";
+import { loopPlan } from "../../workflows/loop/loop.ts";
+import type { RunOptions } from "../../workflows/options.ts";
+import { rerackHome } from "../parse/environment.ts";
+import type { TerminalOptions } from "../parse/options.ts";
+import { findPlanFile, readPlanFile } from "../parse/plan-path.ts";
+import { exitCodeFor, terminalRequest } from "../terminal/request.ts";
+import { print, printJson } from "../terminal/streams.ts";
 
-interface LoopOptions extends RunOptions {
+interface LoopFlags extends RunOptions, TerminalOptions {
   count?: number;
   for?: number;
   untilFailure?: boolean;
@@ -21,28 +22,13 @@ interface LoopOptions extends RunOptions {
   stop?: boolean;
 }
 
-export async function loopCommand(path: string | undefined, given: LoopOptions): Promise<number> {
-  const { count, for: forSeconds, untilFailure = false, pause = 0, vary, resume, stop, ...options } = given;
-  if (stop) return stopLoop(path, options);
+export async function loopCommand(path: string | undefined, given: LoopFlags): Promise<number> {
+  const { count, for: forSeconds, untilFailure = false, pause = 0, vary, stop, ...flags } = given;
+  if (stop) return stopLoop(path, flags);
+  const [request, options] = terminalRequest(flags);
   const yaml = readPlanFile(path);
-  const file = resolve(yaml.file);
-  const earlier = resume
-    ? latest("loops", (dir) => [readLoop(dir)].find((loop) => loop?.planFile === file))
-    : undefined;
-  if (earlier?.status === "running")
-    throw new UsageError(`Loop ${earlier.id} of this plan is still running. See: rerack show --follow ${earlier.id}`);
-  if (earlier && isResumable(earlier)) {
-    const launch = readLaunch(earlier.dir, options);
-    if ("plan" in launch && launch.plan.fingerprint === fingerprintOf(yaml))
-      return conductLoop(orderToResume(earlier, launch, yaml));
-    tell(`The plan has changed since loop ${earlier.id} was interrupted, so a new loop starts.`);
-  }
-
   const rules: LoopRules = { count, forSeconds, untilFailure, pauseSeconds: pause, vary: vary && parseVary(vary) };
-  const set = { ...options.set, ...(rules.vary && { [rules.vary.name]: rules.vary.values[0] ?? "" }) };
-  const { plan } = openPlan(yaml, { ...options, set });
-  warnOfSlips(plan, set);
-  return conductLoop({ launch: { plan: referTo(yaml, plan), options, loop: rules }, yaml });
+  return exitCodeFor({ loop: await loopPlan(request, yaml, rules, options) }, request);
 }
 
 function parseVary([name, list]: [string, string]): LoopRules["vary"] {
@@ -52,7 +38,7 @@ function parseVary([name, list]: [string, string]): LoopRules["vary"] {
   return { name, values };
 }
 
-function stopLoop(planOrId: string | undefined, { json }: RunOptions): number {
+function stopLoop(planOrId: string | undefined, { json }: TerminalOptions): number {
   const [loop, another] = candidates(planOrId).filter(({ status }) => status === "running");
   if (!loop) throw new UsageError(`No loop${planOrId ? ` of ${planOrId}` : ""} is running in ${rerackHome()}.`);
   if (another)
@@ -67,7 +53,7 @@ function stopLoop(planOrId: string | undefined, { json }: RunOptions): number {
 
 function candidates(planOrId: string | undefined): LoopRecord[] {
   if (planOrId !== undefined && !existsSync(planOrId)) {
-    const found = findRecord(planOrId);
+    const found = findRecord(rerackHome(), planOrId);
     return "loop" in found ? [found.loop] : [];
   }
   const file = planOrId && resolve(findPlanFile(planOrId));

@@ -5,12 +5,16 @@ import { formatDuration, formatSize } from "../../formats/units.ts";
 import { definedOnly } from "../../model/defined-only.ts";
 import { basePlan } from "../../plan/base-plan.ts";
 import { removeFolder } from "../../store/retention.ts";
-import { findOldFolders, findRemovals, keyOf } from "../housekeeping.ts";
-import type { RunOptions } from "../options.ts";
-import { openPlan, readPlanFile } from "../plan-file.ts";
-import { print, printJson } from "../streams.ts";
+import type { RunOptions } from "../../workflows/options.ts";
+import { openPlan } from "../../workflows/plans/open-plan.ts";
+import { findOldFolders, findRemovals, keyOf } from "../../workflows/prune.ts";
+import { environment, rerackHome } from "../parse/environment.ts";
+import type { CommonOptions } from "../parse/options.ts";
+import { readPlanFile } from "../parse/plan-path.ts";
+import { print, printJson } from "../terminal/streams.ts";
 
-interface PruneOptions extends RunOptions {
+interface PruneOptions extends RunOptions, CommonOptions {
+  dryRun?: boolean;
   keep?: number;
   olderThan?: number;
   maxSize?: number;
@@ -18,16 +22,16 @@ interface PruneOptions extends RunOptions {
 
 /** With a plan, only its runs. Without one, each plan's runs by the retention that its latest run had. */
 export async function pruneCommand(path: string | undefined, options: PruneOptions): Promise<number> {
-  const plan = path === undefined ? undefined : openPlan(readPlanFile(path), options).plan;
+  const plan = path === undefined ? undefined : openPlan({ env: environment() }, readPlanFile(path), options).plan;
   const defaults = basePlan("", "").retention;
   const flags = definedOnly({ runs: options.keep, ageSeconds: options.olderThan, bytes: options.maxSize });
-  const removals = findRemovals((key, [newest]) =>
+  const removals = findRemovals(rerackHome(), (key, [newest]) =>
     plan && key !== keyOf(plan) ? undefined : { ...(plan?.retention ?? newest?.retention ?? defaults), ...flags },
   );
   const age = options.olderThan ?? defaults.ageSeconds;
   const removed = [
     ...removals.map(({ run: { id, dir, bytes }, reason }) => ({ id, dir, bytes, reason })),
-    ...(plan ? [] : findOldFolders(age)).map((dir) => ({
+    ...(plan ? [] : findOldFolders(rerackHome(), age)).map((dir) => ({
       id: basename(dir),
       dir,
       bytes: usedBytes(dir),

@@ -5,9 +5,9 @@ import { UsageError } from "../../model/usage-error.ts";
 import { runsJson } from "../../output/json.ts";
 import { renderRuns } from "../../output/runs-table.ts";
 import { storedRuns } from "../../store/summaries.ts";
-import { rerackHome } from "../home.ts";
-import type { CommonOptions } from "../options.ts";
-import { print, printJson } from "../streams.ts";
+import { rerackHome } from "../parse/environment.ts";
+import type { CommonOptions } from "../parse/options.ts";
+import { print, printJson } from "../terminal/streams.ts";
 
 interface RunsOptions extends CommonOptions {
   status?: string;

@@ -1,6 +1,6 @@
 import { planJsonSchema } from "../../plan/json-schema.ts";
-import { PRODUCTS } from "../products.ts";
-import { printJson } from "../streams.ts";
+import { PRODUCTS } from "../../workflows/products.ts";
+import { printJson } from "../terminal/streams.ts";
 
 export async function schemaCommand(): Promise<number> {
   printJson(planJsonSchema(PRODUCTS));

@@ -5,9 +5,9 @@ import { quoteCommand } from "../../formats/text.ts";
 import { codeOf, messageOf } from "../../model/errors.ts";
 import { UsageError } from "../../model/usage-error.ts";
 import { findProgram } from "../../process/find-program.ts";
-import { WRAPPED_TOOLS } from "../arguments.ts";
-import type { CommonOptions } from "../options.ts";
-import { print, printJson } from "../streams.ts";
+import { WRAPPED_TOOLS } from "../parse/arguments.ts";
+import type { CommonOptions } from "../parse/options.ts";
+import { print, printJson } from "../terminal/streams.ts";
 
 /** Writes links named as the tools. rerack notices the name that it was called by. */
 export async function shimCommand(folder: string, options: CommonOptions): Promise<number> {

@@ -2,32 +2,32 @@ import { loopJson, runJson } from "../../output/json.ts";
 import { renderLoop } from "../../output/loop-text.ts";
 import { renderRun } from "../../output/summary.ts";
 import { sleep } from "../../process/timers.ts";
+import { findRecord } from "../../store/find.ts";
 import { folderOf } from "../../store/folders.ts";
 import { readLoop } from "../../store/loops.ts";
 import { readRun } from "../../store/runs.ts";
-import { findRecord } from "../find-record.ts";
-import { followRun } from "../follow.ts";
-import { rerackHome } from "../home.ts";
-import { exportLoopReports } from "../loop-reports.ts";
-import type { RunOptions } from "../options.ts";
-import { copyArtifacts, prepareOutFolder } from "../out-folder.ts";
-import { print, printJson } from "../streams.ts";
+import { exportLoopReports } from "../../workflows/loop/reports.ts";
+import { copyArtifacts, prepareOutFolder } from "../../workflows/out-folder.ts";
+import { rerackHome } from "../parse/environment.ts";
+import type { CommonOptions } from "../parse/options.ts";
+import { followRun } from "../terminal/follow.ts";
+import { print, printJson, printMessage } from "../terminal/streams.ts";
 
 const POLL_SECONDS = 0.5;
 
 export async function showCommand(
   id: string | undefined,
-  { follow, json, out }: RunOptions & { follow?: boolean },
+  { follow, json, out }: CommonOptions & { follow?: boolean; out?: string },
 ): Promise<number> {
-  let found = findRecord(id);
+  let found = findRecord(rerackHome(), id);
   prepareOutFolder(out);
   if (follow) {
     const { dir, status } = "run" in found ? found.run : found.loop;
     if (status === "running") await ("run" in found ? followRun(dir) : followLoop(dir));
-    found = findRecord(dir);
+    found = findRecord(rerackHome(), dir);
   }
-  if ("run" in found) copyArtifacts(found.run, out);
-  else if (out) exportLoopReports(found.loop, out);
+  if ("run" in found) copyArtifacts(found.run, out, printMessage);
+  else if (out) exportLoopReports(found.loop, out, printMessage);
   if (json) printJson("run" in found ? runJson(found.run) : loopJson(found.loop));
   else print("run" in found ? renderRun(found.run) : renderLoop(found.loop));
   return 0;

@@ -1,6 +1,6 @@
 import type { Command, Option } from "commander";
-import { WRAPPED_TOOLS } from "../arguments.ts";
 import { TEMPLATE_NAMES } from "../init/templates.ts";
+import { WRAPPED_TOOLS } from "../parse/arguments.ts";
 
 export interface Flag {
   /** With their dashes. */

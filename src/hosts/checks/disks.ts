@@ -4,6 +4,7 @@ import type { Check, CheckTrigger, Probe, Verdict } from "../../model/check.ts";
 import type { Lab } from "../../model/lab.ts";
 import type { Host } from "../../model/plan.ts";
 import { SshError } from "../../model/ssh.ts";
+import { isRecoverStep, phaseOf } from "../../model/step-id.ts";
 import { caught, HardwareError } from "../failure.ts";
 import type { Inventory } from "../wipe/inventory.ts";
 import { judgeBootLabels, judgeSignatures, wipeResults } from "../wipe/leftovers.ts";
@@ -20,7 +21,7 @@ export const diskChecks: Check[] = [
     stage: "host",
     probes: (lab, trigger) =>
       usesOf(lab.plan, "wipe")
-        .filter(({ step }) => trigger.type === "start" && !step.id.includes("recover"))
+        .filter(({ step }) => trigger.type === "start" && !isRecoverStep(step.id))
         .flatMap((use) => use.hosts.map((host) => ({ host, use })))
         .filter(({ host }) => host.disks.length > 0)
         .map(({ host, use }) => ({
@@ -52,7 +53,7 @@ function inspectOnce(host: Host, lab: Lab, signal: AbortSignal): Promise<Inspect
 }
 
 async function judgeWipe(host: Host, { step, liveIso }: Use, lab: Lab, signal: AbortSignal): Promise<Verdict> {
-  const earlier = stepsBefore(lab.plan, step).filter(({ id }) => !id.startsWith("prepare"));
+  const earlier = stepsBefore(lab.plan, step).filter(({ id }) => phaseOf(id) !== "prepare");
   const onHost = (...kinds: string[]): boolean =>
     names(
       usesOf(lab.plan, ...kinds).filter((use) => earlier.includes(use.step)),

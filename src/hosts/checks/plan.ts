@@ -4,13 +4,14 @@ import { hostAndPort } from "../../http/urls.ts";
 import type { Check, CheckTrigger, Probe, Verdict } from "../../model/check.ts";
 import type { Lab } from "../../model/lab.ts";
 import { awaitsAttempt, type Host, type Step } from "../../model/plan.ts";
+import { phaseOf } from "../../model/step-id.ts";
 import { bmcOf, ipmitoolOf } from "../bmc/connect.ts";
 import { trustOf } from "../bmc/trust.ts";
 import { noVirtualMedia } from "../boot-host.ts";
 import { isUrl } from "../serve/image.ts";
 import { requireFile } from "../serve/publish.ts";
 import { judgeListing } from "../wipe/judge.ts";
-import { attempt, hostsOf, names, runsProgram, stepsBefore, type Use, usesOf } from "./uses.ts";
+import { attempt, hostsOf, names, stepsBefore, type Use, usesOf } from "./uses.ts";
 
 /** What is certain to stop a hardware step, and shows without contacting anything. */
 export const planChecks: Check[] = [
@@ -92,7 +93,7 @@ function judgeFile(file: string, { step, files }: Use, { plan, workDir }: Lab, t
   }
   const path = resolve(plan.dir, file);
   // Once there is a work folder, the prepare steps have run.
-  const pending = stepsBefore(plan, step).filter(({ id }) => !(workDir && id.startsWith("prepare")));
+  const pending = stepsBefore(plan, step).filter(({ id }) => !(workDir && phaseOf(id) === "prepare"));
   const mayBeMade = trigger.type !== "before-step" && pending.some((earlier) => mayMake(earlier, path, workDir));
   const later: Verdict = { ...skip(`${file} is left to an earlier step to make.`), later: true };
   if (awaitsAttempt(file)) return later;
@@ -107,8 +108,7 @@ function judgeFile(file: string, { step, files }: Use, { plan, workDir }: Lab, t
   return warn("The plan ends with `boot`, so the ISO is no longer served while the hosts boot.", fix, step.place);
 }
 
-/** The installer writes only to the work folder, unless its arguments name another. */
-function mayMake(step: Step, path: string, workDir: string | undefined): boolean {
-  if (step.kind !== "openshift-install") return runsProgram(step);
-  return (workDir !== undefined && path.startsWith(`${workDir}/`)) || /"--dir\b/.test(JSON.stringify(step.config));
+function mayMake({ traits }: Step, path: string, workDir: string | undefined): boolean {
+  const isInWorkDir = workDir !== undefined && path.startsWith(`${workDir}/`);
+  return Boolean(traits.runsUsersProgram || traits.writesOutsideWorkDir || (traits.runsInstaller && isInWorkDir));
 }

@@ -43,12 +43,12 @@ export function stepsBefore(plan: Plan, step: Step): Step[] {
 }
 
 /** Steps that run a program of the user's may make any file, or start any host. */
-export function runsProgram({ kind }: Step): boolean {
-  return ["command", "ansible-playbook", "openshift-install"].includes(kind);
+export function runsProgram({ traits }: Step): boolean {
+  return Boolean(traits.runsUsersProgram || traits.runsInstaller);
 }
 
 export function runsInstaller(plan: Plan): boolean {
-  return allSteps(plan).some(({ kind }) => kind === "openshift-install");
+  return allSteps(plan).some(({ traits }) => traits.runsInstaller);
 }
 
 export function failureVerdict({ message, fix }: HardwareError, place?: Place): Verdict {

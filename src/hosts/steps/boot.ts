@@ -31,6 +31,7 @@ export const bootStep: StepKind<BootConfig> = {
   title: ({ boot }) => `Boot ${nameHosts(boot.hosts)} from ${boot.device ?? imageName(boot.iso ?? "")}`,
   hosts: ({ boot }) => boot.hosts,
   reinstalls: () => true,
+  traits: () => ({ bootsHosts: true }),
   preview: async ({ config: { boot } }, lab) =>
     previewEach(boot.hosts, lab, `power off, eject, and boot once from ${boot.device ?? boot.iso}`),
   canRepeat: () => true,

@@ -18,6 +18,7 @@ export const powerStep: StepKind<z.infer<typeof schema>> = {
   destructive: true,
   title: ({ power }) => `Power ${power.state} ${nameHosts(power.hosts)}`,
   hosts: ({ power }) => power.hosts,
+  traits: () => ({ switchesPower: true }),
   preview: async ({ config: { power } }, lab) => previewEach(power.hosts, lab, `power ${power.state}`),
   canRepeat: () => true,
   async run({ config: { power } }, context) {

@@ -31,6 +31,7 @@ export const wipeStep: StepKind<WipeConfig> = {
   destructive: true,
   title: ({ wipe }) => `Wipe ${nameHosts(wipe.hosts)}`,
   hosts: ({ wipe }) => wipe.hosts,
+  traits: () => ({ wipesDisks: true, needsRoot: true }),
   async preview({ config }, lab) {
     const lines = selectHosts(lab.plan.hosts, config.wipe.hosts).map(async (host) =>
       (await previewHost(host, config, lab)).map((line) => `${host.name}: ${line}`),

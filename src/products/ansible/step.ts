@@ -35,6 +35,7 @@ export const playbookStep: StepKind<PlaybookConfig> = {
     return args.playbooks.length === 0 ? TOOL : `${TOOL} ${labelOf(args)}`;
   },
   tools: () => [TOOL],
+  traits: () => ({ runsUsersProgram: true }),
   preview: async (step) => [quoteCommand([TOOL, ...step.config[TOOL]])],
   run: runPlaybook,
 };

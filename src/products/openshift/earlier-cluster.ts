@@ -1,10 +1,12 @@
 // A reused state file gives a new install the old keys. The old cluster then answers every wait with success.
+
 import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
 import { formatDuration } from "../../formats/units.ts";
 import { allSteps, type Step, selectHosts } from "../../model/plan.ts";
 import type { StepContext } from "../../model/step.ts";
+import { isRecoverStep } from "../../model/step-id.ts";
 import { type InstallerCall, LOG_FILE } from "./call.ts";
 import { openInstalledApi } from "./cluster/api.ts";
 import { type FolderHistory, readHistory } from "./log/history.ts";
@@ -93,7 +95,7 @@ function idInMetadata(folder: string): string | undefined {
 
 // Reinstalling workers alone adds them to a cluster that is rightly older than the attempt.
 function reinstalledAt(step: Step, { lab: { plan }, workDir }: StepContext): number | undefined {
-  const steps = allSteps(plan).filter(({ id }) => !id.includes("recover"));
+  const steps = allSteps(plan).filter(({ id }) => !isRecoverStep(id));
   const position = steps.findIndex(({ id }) => id === step.id);
   const selector = steps.slice(0, Math.max(0, position)).flatMap(({ reinstalls }) => reinstalls);
   const reinstalled = selectHosts(plan.hosts, selector);

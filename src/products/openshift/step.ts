@@ -21,6 +21,16 @@ export const installerStep: StepKind<InstallerConfig> = {
   tools: () => [INSTALLER],
   run: runInstaller,
 
+  traits(config) {
+    const { action, dir } = parseInstallerCall(config[INSTALLER]);
+    return {
+      runsInstaller: true,
+      bootsNodes: action === "create-cluster",
+      awaitsNodes: action === "wait",
+      writesOutsideWorkDir: dir !== undefined,
+    };
+  },
+
   defaultTimeoutSeconds(config) {
     const { action } = parseInstallerCall(config[INSTALLER]);
     if (action === "gather") return GATHER_SECONDS;

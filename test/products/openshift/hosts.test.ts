@@ -2,6 +2,7 @@
 import { existsSync } from "node:fs";
 import { expect, onTestFinished, test } from "vitest";
 import { openshiftEvidence } from "../../../src/products/openshift/evidence/list.ts";
+import { installerStep } from "../../../src/products/openshift/step.ts";
 import { watchTargets } from "../../../src/products/openshift/watch.ts";
 import { startSshd } from "../../lab/sshd.ts";
 import { agentConfig } from "../../stand-ins/openshift-install.ts";
@@ -48,7 +49,10 @@ test("the bootstrap host's journal ends a lost wait, and its logs and node IP ar
 });
 
 const labOf = (box, knownHosts) => ({ plan: { dir: box.dir }, workDir: box.path("ocp"), knownHosts });
-const stepOf = (call) => ({ kind: "openshift-install", config: { "openshift-install": call.split(" ") } });
+function stepOf(call) {
+  const config = { "openshift-install": call.split(" ") };
+  return { kind: installerStep.key, config, traits: installerStep.traits(config) };
+}
 
 test("a host counts as installing unless it is a node, or has another install's certificates", async (context) => {
   const machine = await startMachine(context, {});

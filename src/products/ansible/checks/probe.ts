@@ -26,7 +26,8 @@ export function stepsBefore(call: PlaybookCall, lab: Lab, trigger: CheckTrigger)
 
 /** Whether a step before this call could still bring its hosts up, or give them a new OS. */
 export function hostsMayChange(call: PlaybookCall, lab: Lab, trigger: CheckTrigger): boolean {
-  const changesHosts = ({ kind, reinstalls }: Step): boolean => reinstalls.length > 0 || kind === "power";
+  const changesHosts = ({ traits, reinstalls }: Step): boolean =>
+    reinstalls.length > 0 || traits.switchesPower === true;
   return stepsBefore(call, lab, trigger).some(changesHosts);
 }
 
@@ -34,7 +35,7 @@ export function hostsMayChange(call: PlaybookCall, lab: Lab, trigger: CheckTrigg
 export function mayBePrepared(call: PlaybookCall, lab: Lab, trigger: CheckTrigger): boolean {
   const isBuiltIn = (word: string): boolean => builtInPlaybook(word, lab.plan.dir) !== undefined;
   return stepsBefore(call, lab, trigger).some((step) =>
-    isPlaybookStep(step) ? !argumentsOf(step).playbooks.every(isBuiltIn) : step.kind === "command",
+    isPlaybookStep(step) ? !argumentsOf(step).playbooks.every(isBuiltIn) : step.traits.runsUsersProgram,
   );
 }
 

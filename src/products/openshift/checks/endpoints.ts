@@ -60,8 +60,8 @@ function needsLoadBalancer({ config }: Cluster): boolean {
 
 /** The plan's own steps restart hosts that its cleanup has left running. */
 function endsOldCluster({ plan }: Lab): boolean {
-  const restarts = plan.steps.some((step) => boots(step) || step.kind === "power");
-  return restarts && !plan.cleanup.some(({ kind }) => kind === "power");
+  const restarts = plan.steps.some((step) => boots(step) || step.traits.switchesPower);
+  return restarts && !plan.cleanup.some(({ traits }) => traits.switchesPower);
 }
 
 async function judgeFrontend(

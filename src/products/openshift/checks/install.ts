@@ -1,6 +1,6 @@
 import type { Lab } from "../../../model/lab.ts";
 import { allSteps, type Plan, type Step } from "../../../model/plan.ts";
-import { INSTALLER, type InstallerCall, installerSteps, installs } from "../call.ts";
+import { type InstallerCall, installerSteps, installs } from "../call.ts";
 import { platformOf } from "../config/cluster.ts";
 import type { Field } from "../config/field.ts";
 import type { Configs } from "../config/files.ts";
@@ -54,7 +54,7 @@ export async function clusterOf(lab: Lab): Promise<Cluster | undefined> {
 }
 
 export function boots(step: Step): boolean {
-  return step.kind === "boot" || (step.reinstalls.length > 0 && step.kind !== INSTALLER);
+  return step.reinstalls.length > 0 && !step.traits.runsInstaller;
 }
 
 /** Whether the installer is going to read the configs, or the folder was named for checking. */

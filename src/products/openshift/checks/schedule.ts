@@ -33,7 +33,7 @@ export function mayYetChange(
   return steps
     .slice(0, Math.max(0, steps.indexOf(step)))
     .filter((earlier) => !done.includes(earlier) && !harmless.includes(earlier))
-    .some(({ kind }) => kind === "command" || kind === "ansible-playbook");
+    .some(({ traits }) => traits.runsUsersProgram);
 }
 
 /** Turns a failure that an earlier step may put right into a second look before the guarded step. */

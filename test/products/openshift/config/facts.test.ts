@@ -2,27 +2,21 @@ import { execFileSync } from "node:child_process";
 import { rmSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { openPlan, readPlanFile } from "../../../../src/cli/plan-file.ts";
-import { PRODUCTS } from "../../../../src/cli/products.ts";
-import { Workbench } from "../../../../src/engine/workbench.ts";
+import { openLab } from "../../../../src/engine/lab/open-lab.ts";
+import { readYamlFile } from "../../../../src/plan/yaml-file.ts";
 import { readOpenshiftConfigs } from "../../../../src/products/openshift/config/facts.ts";
 import { isOpenshiftInput } from "../../../../src/products/openshift/config/files.ts";
 import { loginFor, parsePullSecret } from "../../../../src/products/openshift/config/pull-secret.ts";
+import { openPlan } from "../../../../src/workflows/plans/open-plan.ts";
+import { PRODUCTS } from "../../../../src/workflows/products.ts";
 import { PULL_SECRET_AUTH, useInstaller } from "../../../stand-ins/openshift-install.ts";
 import { sandbox } from "../../../support/sandbox.ts";
 import { agentPair, baremetalConfig, changed, plainConfig, project } from "../checks/samples.ts";
 
 function configReader(box) {
-  const source = openPlan(readPlanFile(box.dir), {});
-  const bench = new Workbench({
-    source,
-    products: PRODUCTS,
-    home: box.state,
-    env: {},
-    offline: true,
-    isAttended: () => false,
-  });
-  return () => readOpenshiftConfigs(bench.lab());
+  const source = openPlan({ env: {} }, readYamlFile(box.path("rerack.yaml")), {});
+  const lab = openLab(source, { allProducts: PRODUCTS, home: box.state, env: {}, offline: true });
+  return () => readOpenshiftConfigs(lab.at(undefined));
 }
 
 const factsOf = (configs) => configReader(sandbox(project({ steps: ["create manifests"], ...configs })))();
@@ -34,13 +28,13 @@ test("baremetal hosts come with their BMCs, and those without a role fill the co
     "platform.baremetal.hosts.3": { name: "spare" },
     "platform.baremetal.bootstrapExternalStaticIP": "127.0.0.9",
   };
-  const survey = await factsOf({ install: changed(baremetalConfig(), changes) });
-  expect(outline(survey)).toEqual([
+  const facts = await factsOf({ install: changed(baremetalConfig(), changes) });
+  expect(outline(facts)).toEqual([
     ...[0, 1, 2].map((index) => `master-${index} master undefined`),
     "spare worker undefined",
     "bootstrap bootstrap 127.0.0.9",
   ]);
-  expect(survey.hosts[0]).toMatchObject({ ssh: { user: "core" }, bmc: { username: "root", password: "bmc-word-1" } });
+  expect(facts.hosts[0]).toMatchObject({ ssh: { user: "core" }, bmc: { username: "root", password: "bmc-word-1" } });
 });
 
 test("the rendezvous address goes to its host, or to a host of its own", async () => {

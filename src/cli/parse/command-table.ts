@@ -1,0 +1,188 @@
+import { Option } from "commander";
+import {
+  assignment,
+  captureOptions,
+  duration,
+  option,
+  size,
+  stepOptions,
+  wholeNumber,
+  wrapperOptions,
+} from "./options.ts";
+
+/** Takes the operands, then the options, and gives the exit code. */
+type Handler = (...operandsAndOptions: never[]) => Promise<number>;
+
+interface CommandEntry {
+  /** The name and the operands, as commander spells them. */
+  usage: string;
+  summary: string;
+  example: string;
+  options?: Option[];
+  /** Each command's code is loaded only when it runs. */
+  load(): Promise<Handler>;
+}
+
+function wrapper(tool: string, example: string): CommandEntry {
+  return {
+    usage: `${tool} [args...]`,
+    summary: `wrap one call of ${tool}; rerack's options go before its name`,
+    example,
+    options: wrapperOptions(),
+    load: async () => (await import("../commands/wrap.ts")).wrapCommand.bind(null, tool),
+  };
+}
+
+export function commandTable(): CommandEntry[] {
+  return [
+    wrapper("openshift-install", "rerack --extend openshift-install agent wait-for install-complete --dir lab"),
+    wrapper("ansible-playbook", "rerack --repeats 2 ansible-playbook -i inventory site.yml"),
+    {
+      usage: "init [template] [dir]",
+      summary: "write a plan to start from",
+      example: "rerack init openshift-agent rack12",
+      load: async () => (await import("../commands/init.ts")).initCommand,
+    },
+    {
+      usage: "check [path]",
+      summary: "run the pre-checks on a plan, an install folder or one file",
+      example: "rerack check --offline install-config.yaml",
+      options: [option.offline(), option.skipCheck(), option.set(), new Option("--list", "list every check")],
+      load: async () => (await import("../commands/check.ts")).checkCommand,
+    },
+    {
+      usage: "run [plan]",
+      summary: "run a plan (default: rerack.yaml)",
+      example: "rerack run --yes --attempts 3 --set BUILD=4.19.3",
+      options: [option.yes(), option.dryRun(), option.attempts(), option.set(), ...stepOptions()],
+      load: async () => (await import("../commands/run.ts")).runCommand,
+    },
+    {
+      usage: "diagnose <paths...>",
+      summary: "name the cause in logs, folders and bundles; - is stdin",
+      example: "rerack diagnose log-bundle-20260131.tar.gz",
+      options: [option.signatures()],
+      load: async () => (await import("../commands/diagnose.ts")).diagnoseCommand,
+    },
+    {
+      usage: "collect [plan]",
+      summary: "capture a redacted bundle now",
+      example: "rerack collect --out evidence",
+      options: [option.out(), option.set(), option.offline(), ...captureOptions()],
+      load: async () => (await import("../commands/collect.ts")).collectCommand,
+    },
+    {
+      usage: "clean [plan]",
+      summary: "run only a plan's cleanup",
+      example: "rerack clean --dry-run",
+      options: [option.yes(), option.dryRun(), option.set(), ...stepOptions()],
+      load: async () => (await import("../commands/run.ts")).cleanCommand,
+    },
+    {
+      usage: "loop [plan]",
+      summary: "run a plan again and again, and report on all the runs",
+      example: "rerack loop --yes --for 60h --vary BUILD=4.19.2,4.19.3",
+      options: [
+        new Option("--count <n>", "end after this many runs").argParser(wholeNumber(1)),
+        new Option("--for <duration>", "start no run after this time").argParser(duration),
+        new Option("--until-failure", "end at the first failure, and keep the lab as it is"),
+        new Option("--pause <duration>", "wait between runs").argParser(duration),
+        new Option("--vary <name=a,b>", "give successive runs these values of a variable").argParser((text) =>
+          assignment("--vary", text),
+        ),
+        new Option("--resume", "go on with this plan's interrupted loop, if there is one"),
+        new Option("--stop", "tell the running loop (of this plan, or with this id) to end after its current run"),
+        option.yes(),
+        option.attempts(),
+        option.set(),
+        ...stepOptions(),
+      ],
+      load: async () => (await import("../commands/loop.ts")).loopCommand,
+    },
+    {
+      usage: "resume [id]",
+      summary: "go on with an interrupted run or loop, or with a failed run",
+      example: 'rerack resume --yes --from "Day 2"',
+      options: [
+        new Option("--from <step>", "go on from this step, by name or id"),
+        new Option("--force", "go on although the plan has changed or certificates have expired"),
+        option.yes(),
+        option.set(),
+        ...stepOptions(),
+      ],
+      load: async () => (await import("../commands/resume.ts")).resumeCommand,
+    },
+    {
+      usage: "runs",
+      summary: "list the runs, newest first",
+      example: "rerack runs --status failed --since 3d",
+      options: [
+        new Option("--status <status>", "only these").choices([
+          "passed",
+          "failed",
+          "refused",
+          "interrupted",
+          "running",
+        ]),
+        new Option("--name <text>", "only plans whose name holds this text"),
+        new Option("--category <category>", "only failures with this cause"),
+        new Option("--loop <id>", "only the runs of this loop"),
+        new Option("--since <duration>", "only runs that started within this time").argParser(duration),
+        new Option("--limit <n>", "at most this many").argParser(wholeNumber(1)),
+      ],
+      load: async () => (await import("../commands/runs.ts")).runsCommand,
+    },
+    {
+      usage: "show [id]",
+      summary: "show a run or a loop (default: the latest run)",
+      example: "rerack show --follow",
+      options: [new Option("-f, --follow", "watch it until it ends"), option.out()],
+      load: async () => (await import("../commands/show.ts")).showCommand,
+    },
+    {
+      usage: "report [id]",
+      summary: "write the HTML report and the JUnit file of a run or a loop",
+      example: "rerack report --out public",
+      options: [option.out()],
+      load: async () => (await import("../commands/report.ts")).reportCommand,
+    },
+    {
+      usage: "prune [plan]",
+      summary: "remove the runs that are beyond their plan's retention",
+      example: "rerack prune --keep 50 --dry-run",
+      options: [
+        new Option("--keep <n>", "runs to keep of each plan").argParser(wholeNumber(1)),
+        new Option("--older-than <duration>", "remove older runs").argParser(duration),
+        new Option("--max-size <size>", "disk space for each plan's runs").argParser(size),
+        option.dryRun(),
+        option.set(),
+      ],
+      load: async () => (await import("../commands/prune.ts")).pruneCommand,
+    },
+    {
+      usage: "shim <dir>",
+      summary: "make links that put rerack in front of both tools on PATH",
+      example: "rerack shim ~/.local/rerack-shims",
+      load: async () => (await import("../commands/shim.ts")).shimCommand,
+    },
+    {
+      usage: "demo",
+      summary: "watch a failure, its diagnosis, a cleanup and a retry, on this machine only",
+      example: "rerack demo",
+      options: [option.out(), option.verbose(), option.yes().hideHelp()],
+      load: async () => (await import("../commands/demo.ts")).demoCommand,
+    },
+    {
+      usage: "schema",
+      summary: "print the plan file's JSON Schema, for an editor",
+      example: "rerack schema > plan.schema.json",
+      load: async () => (await import("../commands/schema.ts")).schemaCommand,
+    },
+    {
+      usage: "completion <shell>",
+      summary: "print the completion script for bash, zsh or fish",
+      example: "source <(rerack completion bash)",
+      load: async () => (await import("../commands/completion.ts")).completionCommand,
+    },
+  ];
+}

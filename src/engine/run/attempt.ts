@@ -1,0 +1,60 @@
+import { chmodSync, cpSync, mkdirSync, readdirSync, realpathSync, rmSync, statSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { codeOf, messageOf } from "../../model/errors.ts";
+import type { StepStatus } from "../../model/event.ts";
+import { hasBegunInstall } from "../../model/run-state.ts";
+import { withDeadline } from "../../process/timers.ts";
+import { writeVariables } from "../../store/variables.ts";
+import type { Run } from "./run.ts";
+
+const RELEASE_SECONDS = 20;
+
+/** The run cannot go on, for a reason that no step or check records. */
+export class RunStopped extends Error {}
+
+export function startAttempt(run: Run): void {
+  const { state } = run;
+  const number = state.attempts.length + 1;
+  const workDir = join(state.dir, `attempt-${number}`, "work");
+  // A crash may have left half a copy.
+  rmSync(dirname(workDir), { recursive: true, force: true });
+  mkdirSync(workDir, { recursive: true, mode: 0o700 });
+  const variables: Record<string, string> = Object.assign(
+    {
+      RERACK_ATTEMPT: String(number),
+      RERACK_PLAN_DIR: run.lab.plan.dir,
+      RERACK_WORK_DIR: workDir,
+      RERACK_PREVIOUS_WORK_DIR: state.attempts.findLast(hasBegunInstall)?.workDir ?? run.previousWorkDir ?? "",
+    },
+    ...run.lab.products.map((product) => product.variables?.(run.lab.plan, workDir)),
+  );
+  writeVariables(workDir, variables);
+  const { assets } = run.lab.at(workDir).plan;
+  if (assets) copyAssets(assets, workDir, run.lab.home);
+  run.record({ type: "attempt-started", number, workDir });
+}
+
+/** Links are followed, as the installer rewrites and deletes its inputs. */
+function copyAssets(assets: string, workDir: string, home: string): void {
+  try {
+    const ownFiles = realpathSync(home);
+    for (const name of readdirSync(assets).filter((entry) => entry !== ".git")) {
+      const source = join(assets, name);
+      if (`${ownFiles}/`.startsWith(`${realpathSync(source)}/`)) continue;
+      cpSync(source, join(workDir, name), { recursive: true, dereference: true, filter: () => true });
+    }
+    for (const name of readdirSync(workDir, { recursive: true, encoding: "utf8" })) {
+      const copy = join(workDir, name);
+      chmodSync(copy, statSync(copy).mode | 0o200);
+    }
+  } catch (error) {
+    if (codeOf(error) === "ENOSPC") throw error;
+    throw new RunStopped(`Cannot copy the assets in ${assets}: ${messageOf(error)}. Check \`assets\` in the plan.`);
+  }
+}
+
+export async function endAttempt(run: Run, status: StepStatus): Promise<void> {
+  const releases = run.releases.splice(0);
+  await Promise.allSettled(releases.map((release) => withDeadline(RELEASE_SECONDS, async () => release())));
+  run.record({ type: "attempt-finished", status });
+}

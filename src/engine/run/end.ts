@@ -1,0 +1,48 @@
+import { existsSync } from "node:fs";
+import { codeOf, messageOf } from "../../model/errors.ts";
+import type { RunEnd } from "../../model/event.ts";
+import { EXIT, interruptionExitCode } from "../../model/exit-code.ts";
+import { type RunState, runningStep } from "../../model/run-state.ts";
+import { cacheSummary } from "../../store/summaries.ts";
+import { readVariables } from "../../store/variables.ts";
+import { saveArtifacts } from "./artifacts.ts";
+import { endAttempt, RunStopped } from "./attempt.ts";
+import type { Run } from "./run.ts";
+
+/** Closes what an error left open, and says how the run ends. */
+export async function breakOff(run: Run, error: unknown): Promise<RunEnd> {
+  const { state } = run;
+  const isDiskFull = codeOf(error) === "ENOSPC";
+  const message = isDiskFull
+    ? `The disk of ${run.lab.home} is full. Make room with \`rerack prune\`, or set RERACK_HOME to a larger disk.`
+    : messageOf(error);
+  if (runningStep(state)) run.record({ type: "step-finished", outcome: { passed: false, message } });
+  if (state.attempts.at(-1)?.status === "running") await endAttempt(run, "failed");
+  const status = state.attempts.length === 0 && (isDiskFull || error instanceof RunStopped) ? "refused" : "failed";
+  return { status, exitCode: EXIT[status], message };
+}
+
+export function recordAbruptEnd(run: Run): void {
+  const { state } = run;
+  if (state.status !== "running") return;
+  if (runningStep(state)) run.record({ type: "step-finished", outcome: { passed: false }, ending: "interrupt" });
+  if (state.attempts.at(-1)?.status === "running") run.record({ type: "attempt-finished", status: "interrupted" });
+  const message = "Left at once, on a second interruption, without a bundle.";
+  run.record({ type: "run-finished", status: "interrupted", exitCode: interruptionExitCode(run.signal), message });
+}
+
+export async function finish(run: Run, end?: RunEnd): Promise<RunState> {
+  const attempt = run.state.attempts.at(-1);
+  const kubeconfig = attempt && readVariables(attempt.workDir).KUBECONFIG;
+  await run.configsRead;
+  if (end)
+    run.record({
+      type: "run-finished",
+      ...end,
+      kubeconfig: kubeconfig && existsSync(kubeconfig) ? kubeconfig : undefined,
+    });
+  await saveArtifacts(run);
+  await run.close();
+  cacheSummary(run.state);
+  return run.state;
+}

@@ -1,0 +1,40 @@
+import type { Lab } from "../../model/lab.ts";
+import { type Step, selectHosts } from "../../model/plan.ts";
+import { findStep } from "../run/next-move.ts";
+import type { Run } from "../run/run.ts";
+import { createContext } from "./context.ts";
+import { StepEnder } from "./ender.ts";
+import { repeatedFailure } from "./executions.ts";
+import { passOutputOn } from "./output.ts";
+import { ProgressReporter } from "./progress.ts";
+import { runKind } from "./run-kind.ts";
+import { watchStep } from "./watch.ts";
+
+/** Runs, or picks up, the execution that was started last, and records how it ended. */
+export async function execute(run: Run, stepId: string): Promise<void> {
+  const { attempt, execution, stepDir } = run;
+  const lab = run.labNow();
+  const step = findStep(lab.plan, stepId);
+  if (!step) throw new Error(`the plan has no step ${stepId}`);
+
+  const ender = new StepEnder(execution, stepDir, run.signal);
+  const progress = new ProgressReporter(run);
+  const repeats = repeatedFailure(attempt, stepId);
+  const context = createContext(run, step, progress, { lab, stepDir, signal: ender.signal, repeats });
+  expectNewKeys(step, lab);
+  const output = passOutputOn(run, stepDir);
+  const watch = watchStep(run, step, stepDir, (finding) => ender.endUnlessExited("early-stop", finding));
+  const outcome = await ender.awaitOutcome(watch.ready.then(() => runKind(step, context)));
+  await Promise.all([output.stop(), watch.stop(), progress.close(), context.settle()]);
+  run.record({ type: "step-finished", ...ender.verdict(outcome) });
+}
+
+export function expectNewKeys(step: Step, lab: Lab): void {
+  if (step.reinstalls.length === 0) return;
+  const named = selectHosts(
+    lab.knownHosts,
+    step.reinstalls.filter((word) => word !== "all"),
+  );
+  const own = lab.plan.hosts.length > 0 ? lab.plan.hosts : lab.knownHosts;
+  lab.ssh.expectNewKeys([...named, ...selectHosts(own, step.reinstalls)]);
+}

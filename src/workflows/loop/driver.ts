@@ -1,0 +1,162 @@
+import { join } from "node:path";
+import { formatDuration } from "../../formats/units.ts";
+import { messageOf } from "../../model/errors.ts";
+import type { LoopState } from "../../model/loop.ts";
+import { lastFailure, type RunState } from "../../model/run-state.ts";
+import { ownIdentity } from "../../process/process-tree.ts";
+import { sleep } from "../../process/timers.ts";
+import { folderOf, newId } from "../../store/folders.ts";
+import { EVENTS_FILE, Journal, stamp } from "../../store/journal.ts";
+import {
+  applyLoopEvent,
+  isStopRequested,
+  type LoopEventBody,
+  type LoopRecord,
+  type LoopRules,
+  type PlannedRun,
+  startLoopRecord,
+} from "../../store/loops.ts";
+import { removeFolder } from "../../store/retention.ts";
+import { summarise } from "../../store/summaries.ts";
+import type { Request } from "../request.ts";
+import { nextLoopMove, secondsLeft } from "./rules.ts";
+
+const FIRST_WAIT_SECONDS = 2;
+const LONGEST_WAIT_SECONDS = 300;
+const STOP_POLL_SECONDS = 1;
+
+export interface LoopWork {
+  rules: LoopRules;
+  /** Starts the run, or takes it on from where it stands. */
+  carryOut(planned: PlannedRun): Promise<RunState>;
+  /** Whether the failed check judges the plan and its configs, which waiting cannot mend. */
+  isInputCheck(id: string): boolean;
+  /** Why no run can start now, such as a full disk. */
+  obstacle(): string | undefined;
+  afterRun(loop: LoopRecord): void;
+  redact(text: string): string;
+}
+
+type Opening = { id: string; dir: string; name: string; planFile?: string } | { resumed: LoopRecord };
+
+/** Repeats runs until its rules say stop. All of its state is in its event log. */
+export class LoopDriver {
+  readonly #record: LoopRecord;
+  readonly #request: Request;
+  readonly #work: LoopWork;
+  readonly #journal: Journal;
+  #isObstructed = false;
+
+  constructor(request: Request, opening: Opening, work: LoopWork) {
+    const owner = ownIdentity();
+    this.#request = request;
+    this.#work = work;
+    this.#journal = new Journal(join(("resumed" in opening ? opening.resumed : opening).dir, EVENTS_FILE));
+    if ("resumed" in opening) {
+      this.#record = opening.resumed;
+      this.#note({ type: "loop-resumed", owner });
+      return;
+    }
+    const { dir, ...identity } = opening;
+    const started = stamp({ type: "loop-started" as const, ...identity, varied: work.rules.vary?.name, owner });
+    this.#journal.append(started, true);
+    this.#record = startLoopRecord(dir, started);
+  }
+
+  async run(): Promise<LoopRecord> {
+    try {
+      const reason = await this.#repeat().catch((error) => this.#breakOff(error));
+      this.#note({
+        type: "loop-finished",
+        ...(reason
+          ? { status: this.#verdict(), reason, isObstructed: this.#isObstructed }
+          : { status: "interrupted", reason: "Interrupted." }),
+      });
+      return this.#record;
+    } finally {
+      this.#journal.close();
+    }
+  }
+
+  /** Nobody is there to read an error, so the loop ends in good order, with its report and its notification. */
+  #breakOff(error: unknown): string {
+    this.#isObstructed = true;
+    const problem = this.#work.redact(messageOf(error)).replace(/\.?$/, ".");
+    return `The loop cannot go on: ${problem} Once that is mended: rerack resume ${this.#record.id}`;
+  }
+
+  #verdict(): LoopState["status"] {
+    const { runs } = this.#record;
+    return runs.length > 0 && runs.every(({ status }) => status === "passed") && !this.#isObstructed
+      ? "passed"
+      : "failed";
+  }
+
+  /** Gives the reason for its end, or nothing if it was interrupted. */
+  async #repeat(): Promise<string | undefined> {
+    const record = this.#record;
+    const { rules } = this.#work;
+    const { signal } = this.#request;
+    let waitSeconds = FIRST_WAIT_SECONDS;
+    while (!signal.aborted) {
+      const reason = record.pending ? undefined : this.#planRun();
+      if (!record.pending) return reason;
+      const run = await this.#work.carryOut(record.pending);
+      if (run.status === "interrupted" && signal.aborted) break;
+
+      const isConfigRefused = run.checks.some(({ id, status }) => status === "fail" && this.#work.isInputCheck(id));
+      if (run.status === "refused" && !isConfigRefused) {
+        const isTriedAgain = await this.#waitForLab(run, Math.max(waitSeconds, rules.pauseSeconds));
+        waitSeconds = Math.min(waitSeconds * 2, LONGEST_WAIT_SECONDS);
+        if (isTriedAgain) continue;
+      }
+      waitSeconds = FIRST_WAIT_SECONDS;
+      const needsPerson = run.status === "refused" ? isConfigRefused : lastFailure(run)?.diagnosis?.action === "stop";
+      this.#note({ type: "run-counted", run: summarise(run), needsPerson });
+      this.#work.afterRun(record);
+      if (rules.pauseSeconds > 0 && "valueIndex" in nextLoopMove(record, rules, Date.now())) {
+        this.#request.onMessage(`Pausing for ${formatDuration(rules.pauseSeconds)}.`);
+        await this.#pause(rules.pauseSeconds);
+      }
+    }
+    return undefined;
+  }
+
+  #planRun(): string | undefined {
+    if (isStopRequested(this.#record.dir)) return "It was told to stop.";
+    const move = nextLoopMove(this.#record, this.#work.rules, Date.now());
+    if ("end" in move) return move.end;
+    const obstacle = this.#work.obstacle();
+    this.#isObstructed = obstacle !== undefined;
+    if (!obstacle) this.#note({ type: "run-planned", runId: newId(), valueIndex: move.valueIndex });
+    return obstacle;
+  }
+
+  /** A refusal counts as a run only if the loop ends before the lab is back. */
+  async #waitForLab(run: RunState, seconds: number): Promise<boolean> {
+    const { rules } = this.#work;
+    const reason = summarise(run).summary ?? "";
+    this.#request.onMessage(`The lab refused a run: ${reason} Checking again in ${formatDuration(seconds)}.`);
+    await this.#pause(seconds);
+    if (isStopRequested(this.#record.dir) || secondsLeft(this.#record, rules, Date.now()) <= 0) return false;
+    // In this order, a crash in between only leads to the same id being started again.
+    removeFolder(folderOf(this.#request.home, "runs", run.id));
+    this.#note({ type: "run-withdrawn", reason });
+    return true;
+  }
+
+  async #pause(seconds: number): Promise<void> {
+    const { rules } = this.#work;
+    const { signal } = this.#request;
+    const end = Date.now() + Math.min(seconds, secondsLeft(this.#record, rules, Date.now())) * 1000;
+    while (Date.now() < end && !signal.aborted && !isStopRequested(this.#record.dir)) {
+      await sleep(Math.min(STOP_POLL_SECONDS, (end - Date.now()) / 1000), signal);
+    }
+  }
+
+  #note(body: LoopEventBody): void {
+    const event = stamp(body);
+    this.#journal.append(event, true);
+    applyLoopEvent(this.#record, event);
+  }
+}

@@ -1,0 +1,161 @@
+import { lackOfRoom } from "../../checks/this-machine.ts";
+import { checksOf } from "../../engine/lab/open-lab.ts";
+import { messageOf } from "../../model/errors.ts";
+import type { Lab } from "../../model/lab.ts";
+import type { RunState } from "../../model/run-state.ts";
+import { UsageError } from "../../model/usage-error.ts";
+import { notifyLoop } from "../../output/notify.ts";
+import type { YamlFile } from "../../plan/yaml-file.ts";
+import { latest } from "../../store/find.ts";
+import { createFolder, folderOf, newId } from "../../store/folders.ts";
+import { lock } from "../../store/locks.ts";
+import { isResumable, type LoopRecord, type LoopRules, type PlannedRun, readLoop } from "../../store/loops.ts";
+import { foldRun } from "../../store/runs.ts";
+import type { RunOptions } from "../options.ts";
+import { type Invocation, invocationOf, planOf, readInvocation, saveInvocation } from "../plans/invocation.ts";
+import { fingerprintOf } from "../plans/open-plan.ts";
+import { clearForStart } from "../preflight.ts";
+import { applyRetention } from "../prune.ts";
+import { type Request, withLab } from "../request.ts";
+import { CannotResume, notifyOf, startOrResume } from "../single-run.ts";
+import { LoopDriver, type LoopWork } from "./driver.ts";
+import { exportLoopReports, writeLoopReports } from "./reports.ts";
+
+const REPORT_INTERVAL_MS = 10_000;
+
+interface LoopOrder {
+  invocation: Invocation & { loop: LoopRules };
+  /** Read once: consent was given for the plan as it was then. */
+  yaml: YamlFile;
+  resumed?: LoopRecord;
+}
+
+/** Runs a plan again and again. With `resume`, an interrupted loop of the same plan goes on in place of a new one. */
+export function loopPlan(
+  request: Request,
+  yaml: YamlFile,
+  rules: LoopRules,
+  { resume, ...options }: RunOptions & { resume?: boolean },
+): Promise<LoopRecord> {
+  const isOfPlan = (loop: LoopRecord | undefined): boolean => loop?.planFile === yaml.path;
+  const earlier = resume ? latest(request.home, "loops", (dir) => [readLoop(dir)].find(isOfPlan)) : undefined;
+  if (earlier?.status === "running")
+    throw new UsageError(`Loop ${earlier.id} of this plan is still running. See: rerack show --follow ${earlier.id}`);
+  if (earlier && isResumable(earlier)) {
+    const invocation = readInvocation(earlier.dir, options);
+    if ("plan" in invocation && invocation.plan.fingerprint === fingerprintOf(yaml))
+      return continueLoop(request, earlier, invocation, yaml);
+    request.onMessage(`The plan has changed since loop ${earlier.id} was interrupted, so a new loop starts.`);
+  }
+  const invocation = { ...invocationOf(request, yaml, options, { varied: variedOf(rules, 0) }), loop: rules };
+  return runLoop(request, { invocation, yaml });
+}
+
+export function continueLoop(
+  request: Request,
+  resumed: LoopRecord,
+  invocation: Invocation,
+  yaml: YamlFile,
+): Promise<LoopRecord> {
+  if (!invocation.loop) throw new UsageError(`${resumed.dir} no longer holds the loop's rules. Start a new loop.`);
+  return runLoop(request, { invocation: { ...invocation, loop: invocation.loop }, yaml, resumed });
+}
+
+function runLoop(asked: Request, order: LoopOrder): Promise<LoopRecord> {
+  // Nobody is there to answer a prompt, even where the loop was started at a terminal.
+  const request = { ...asked, isAttended: undefined };
+  const { invocation, yaml, resumed } = order;
+  const { options, loop: rules } = invocation;
+  const values = rules.vary?.values ?? [""];
+  // A value that breaks the plan is found now, not on Saturday.
+  const [source = planOf(request, invocation, yaml), ...variants] = [...new Set(values)].map((value) =>
+    planOf(request, invocationOfRun(order, values.indexOf(value)), yaml),
+  );
+  return withLab(request, source, options, async (opened) => {
+    await clearForStart(request, opened, options, variants);
+    const lab = await opened.readConfigs();
+    const { plan, secrets, env } = lab;
+    const id = resumed?.id ?? newId();
+    const dir = resumed?.dir ?? createFolder(request.home, "loops", id);
+    const name = secrets.redact(plan.name);
+    const locking = await lock(request.home, { id, name, dir, keys: { [`loop ${id}`]: id } });
+    if ("holder" in locking)
+      throw new UsageError(`Loop ${id} is already being run by process ${locking.holder.owner.pid}.`);
+    try {
+      saveInvocation(dir, invocation);
+      const opening = resumed ? { resumed } : { id, dir, name, planFile: plan.file };
+      const driver = new LoopDriver(request, opening, workOf(request, order, id, lab));
+      request.onMessage(`Loop ${id}. To end it after its current run: rerack loop --stop ${id}`);
+      const loop = await driver.run();
+      saveReports(request, loop, options);
+      request.onResult?.({ loop });
+      for (const warning of await notifyLoop(loop, { settings: plan.notify, secrets, cwd: plan.dir, env }))
+        request.onMessage(warning);
+      return loop;
+    } finally {
+      locking.release();
+    }
+  });
+}
+
+function variedOf({ vary }: LoopRules, valueIndex: number): Record<string, string> | undefined {
+  return vary && { [vary.name]: vary.values[valueIndex] ?? "" };
+}
+
+function invocationOfRun({ invocation: { loop, ...invocation } }: LoopOrder, valueIndex: number): Invocation {
+  const set = { ...invocation.options.set, ...variedOf(loop, valueIndex) };
+  return { ...invocation, options: { ...invocation.options, out: undefined, set } };
+}
+
+function workOf(request: Request, order: LoopOrder, loopId: string, lab: Lab): LoopWork {
+  const inputChecks = checksOf(lab).filter(({ stage, id }) => stage === "input" && id !== "free-disk");
+  let reportedAt = 0;
+  return {
+    rules: order.invocation.loop,
+    carryOut: (planned) => carryOut(request, order, loopId, planned),
+    isInputCheck: (id) => inputChecks.some((check) => check.id === id),
+    redact: (text) => lab.secrets.redact(text),
+    obstacle() {
+      const lack = lackOfRoom(lab);
+      return (
+        lack &&
+        `There is no room for another run: ${lack}. Make room with \`rerack prune\`, then: rerack resume ${loopId}`
+      );
+    },
+    afterRun(loop) {
+      const run = loop.runs.at(-1);
+      if (run) request.onLoopRun?.(run, loop);
+      applyRetention(request, lab.plan);
+      if (Date.now() - reportedAt < REPORT_INTERVAL_MS) return;
+      reportedAt = Date.now();
+      saveReports(request, loop, order.invocation.options);
+    },
+  };
+}
+
+function carryOut(request: Request, order: LoopOrder, loopId: string, planned: PlannedRun): Promise<RunState> {
+  const invocation = invocationOfRun(order, planned.valueIndex);
+  const [id, dir] = [planned.runId, folderOf(request.home, "runs", planned.runId)];
+  return withLab(request, planOf(request, invocation, order.yaml), invocation.options, async (lab) => {
+    const begun = foldRun(dir);
+    if (begun?.isSaved && begun.status !== "interrupted") return begun;
+    try {
+      const run = await startOrResume(request, lab, { id, dir, invocation, loopId });
+      if (run.status === "failed") await notifyOf(request, lab, run);
+      return run;
+    } catch (error) {
+      if (!(begun && error instanceof CannotResume)) throw error;
+      request.onMessage(`Run ${id} is given up: ${error.obstacle}`);
+      return { ...begun, status: "interrupted", message: error.obstacle };
+    }
+  });
+}
+
+function saveReports({ onMessage }: Request, loop: LoopRecord, { out }: RunOptions): void {
+  try {
+    loop.report = writeLoopReports(loop).report;
+    if (out) exportLoopReports(loop, out, onMessage);
+  } catch (error) {
+    onMessage(`Could not write the loop's report: ${messageOf(error)}`);
+  }
+}

@@ -1,0 +1,88 @@
+import { join } from "node:path";
+import { readJson, writeJson } from "../../files/json-file.ts";
+import type { Plan, PlanSource } from "../../model/plan.ts";
+import { UsageError } from "../../model/usage-error.ts";
+import { readYamlFile, type YamlFile } from "../../plan/yaml-file.ts";
+import { isSecretName } from "../../redact/secret-names.ts";
+import type { LoopRules } from "../../store/loops.ts";
+import type { RunOptions, WrapperOptions } from "../options.ts";
+import type { Request } from "../request.ts";
+import { adjust, fingerprintOf, fixedPlan, openPlan, warnOfSlips } from "./open-plan.ts";
+import { type WrappedCall, wrapperPlan } from "./wrapper-plan.ts";
+
+// Private, and never bundled: the arguments are kept as they were given.
+const INVOCATION_FILE = ".launch.json";
+
+interface PlanReference {
+  file: string;
+  fingerprint: string;
+  /** The variables that came from the environment, which a later shell or a reboot does not have. */
+  inherited: Record<string, string>;
+  isCleanOnly?: boolean;
+}
+
+/** How a run or a loop was started: all that `resume` needs to make the same plan again. */
+export type Invocation = ({ plan: PlanReference } | { call: WrappedCall }) & {
+  options: WrapperOptions;
+  loop?: LoopRules;
+};
+
+/** Reads the plan once, so that its faults and slips show before anything else. `varied` is a loop's first value. */
+export function invocationOf(
+  request: Request,
+  yaml: YamlFile,
+  options: RunOptions,
+  { isCleanOnly, varied }: { isCleanOnly?: boolean; varied?: Record<string, string> } = {},
+): Invocation {
+  const set = { ...options.set, ...varied };
+  const { plan } = openPlan(request, yaml, { ...options, set });
+  warnOfSlips(request, plan, set);
+  if (isCleanOnly && plan.cleanup.length === 0)
+    throw new UsageError(`${yaml.file} has no cleanup. List the steps that make the hosts clean under \`cleanup\`.`);
+  const inherited = Object.fromEntries(
+    Object.entries(plan.vars).filter(([name, value]) => request.env[name] === value && !isSecretName(name)),
+  );
+  return { plan: { file: yaml.path, fingerprint: fingerprintOf(yaml), inherited, isCleanOnly }, options };
+}
+
+export function saveInvocation(dir: string, invocation: Invocation): void {
+  writeJson(join(dir, INVOCATION_FILE), invocation);
+}
+
+/** The invocation in `dir`, with the options of the resuming command laid over it. */
+export function readInvocation(dir: string, given: RunOptions): Invocation {
+  const invocation = readJson<Invocation>(join(dir, INVOCATION_FILE));
+  if (!invocation)
+    throw new UsageError(`${dir} no longer says how it was started, so it cannot be resumed. Start it anew.`);
+  const saved = invocation.options;
+  const options = {
+    ...saved,
+    ...given,
+    set: { ...saved.set, ...given.set },
+    skipCheck: [...(saved.skipCheck ?? []), ...(given.skipCheck ?? [])],
+    checks: saved.checks !== false && given.checks !== false,
+    earlyStop: saved.earlyStop !== false && given.earlyStop !== false,
+  };
+  return { ...invocation, options };
+}
+
+/** Reads an invocation's plan file again. A changed one is refused unless `force` accepts it. */
+export function rereadPlan(reference: PlanReference, force: boolean | undefined): YamlFile {
+  const yaml = readYamlFile(reference.file);
+  if (fingerprintOf(yaml) === reference.fingerprint || force) return yaml;
+  throw new UsageError(
+    `The plan ${reference.file} has changed since this was started. Undo the change, start anew, or go on with the changed plan: rerack resume --force`,
+  );
+}
+
+export function planOf(request: Request, invocation: Invocation, yaml: YamlFile | undefined): PlanSource {
+  if ("call" in invocation) return fixedPlan(wrapperPlan(invocation.call, invocation.options));
+  const { plan, options } = invocation;
+  const set = { ...plan.inherited, ...options.set };
+  const source = openPlan(request, yaml ?? readYamlFile(plan.file), { ...options, set });
+  return plan.isCleanOnly ? adjust(source, cleanupOnly) : source;
+}
+
+function cleanupOnly(plan: Plan): Plan {
+  return { ...plan, name: `${plan.name} (clean)`, prepare: [], steps: [] };
+}

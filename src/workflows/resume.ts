@@ -1,0 +1,98 @@
+import { findStep } from "../engine/run/next-move.ts";
+import { didYouMean } from "../formats/suggest.ts";
+import type { Lab } from "../model/lab.ts";
+import { mainSteps, type Plan } from "../model/plan.ts";
+import type { RunState } from "../model/run-state.ts";
+import { isMeantBy } from "../model/step-id.ts";
+import { UsageError } from "../model/usage-error.ts";
+import type { YamlFile } from "../plan/yaml-file.ts";
+import { findRecord, latest, type Stored } from "../store/find.ts";
+import { isResumable, type LoopRecord, readLoop } from "../store/loops.ts";
+import { readRun } from "../store/runs.ts";
+import { continueLoop } from "./loop/loop.ts";
+import type { RunOptions } from "./options.ts";
+import { type Invocation, planOf, readInvocation, rereadPlan } from "./plans/invocation.ts";
+import { fingerprintOf } from "./plans/open-plan.ts";
+import { clearForStart } from "./preflight.ts";
+import { type Request, withLab } from "./request.ts";
+import { concludeRun, refuseUnlessResumable, startOrResume, stillRunning } from "./single-run.ts";
+
+export interface ResumeOptions extends RunOptions {
+  /** A step's name, id or number. */
+  from?: string;
+  force?: boolean;
+}
+
+/** Goes on with a run or a loop: the one with this id or folder, or else the latest. */
+export async function resume(request: Request, id: string | undefined, options: ResumeOptions): Promise<Stored> {
+  const found = id === undefined ? latestWork(request.home, options) : findRecord(request.home, id);
+  return "loop" in found
+    ? { loop: await resumeLoop(request, found.loop, options) }
+    : { run: await resumeRun(request, found.run, options) };
+}
+
+/** The latest run, or the loop that it belongs to. Older work is resumed only by its id: its hosts may have moved on. */
+function latestWork(home: string, { from }: ResumeOptions): Stored {
+  // A refused run touched no host, and may have been refused by the very lock of the one that is meant.
+  const run = latest(home, "runs", (dir) => [readRun(dir)].find((one) => one?.status !== "refused"));
+  const loop = latest(home, "loops", (dir) =>
+    [readLoop(dir)].find((one) => one && (!run || one.id === run.loopId || one.id > run.id)),
+  );
+  if (loop && from === undefined) return { loop };
+  return run ? { run } : findRecord(home, undefined);
+}
+
+function reopen(
+  dir: string,
+  { from: _, force, ...options }: ResumeOptions,
+): { invocation: Invocation; yaml?: YamlFile } {
+  const invocation = readInvocation(dir, options);
+  if ("call" in invocation) return { invocation };
+  const yaml = rereadPlan(invocation.plan, force);
+  return { invocation: { ...invocation, plan: { ...invocation.plan, fingerprint: fingerprintOf(yaml) } }, yaml };
+}
+
+function resumeLoop(request: Request, loop: LoopRecord, options: ResumeOptions): Promise<LoopRecord> {
+  if (options.from !== undefined)
+    throw new UsageError(`${loop.id} is a loop, and --from is for one run. Name the run.`);
+  if (loop.status === "running") throw stillRunning(loop.id);
+  if (!isResumable(loop))
+    throw new UsageError(`Loop ${loop.id} has ended, so there is nothing to resume. Start a new one with: rerack loop`);
+  const { invocation, yaml } = reopen(loop.dir, options);
+  if (!yaml) throw new UsageError(`${loop.dir} no longer names the loop's plan. Start a new loop.`);
+  return continueLoop(request, loop, invocation, yaml);
+}
+
+function resumeRun(request: Request, run: RunState, given: ResumeOptions): Promise<RunState> {
+  refuseUnlessResumable(run, given.from);
+  const { invocation, yaml } = reopen(run.dir, given);
+  const { options } = invocation;
+  return withLab(request, planOf(request, invocation, yaml), options, async (lab) => {
+    const from = given.from === undefined ? undefined : resolveStep(lab.plan, given.from);
+    if (!from && given.force) requireSamePlace(lab, run);
+    await clearForStart(request, lab, options);
+    const order = { id: run.id, dir: run.dir, invocation, from, force: given.force };
+    return concludeRun(request, lab, await startOrResume(request, lab, order), options);
+  });
+}
+
+/** The id of the step that `--from` names: by name, by id, or by its number under `steps`. */
+function resolveStep(plan: Plan, wanted: string): string {
+  const steps = mainSteps(plan);
+  const named = steps.filter(({ name }) => name === wanted);
+  const [match, another] = named.length > 0 ? named : steps.filter(({ id }) => isMeantBy(id, wanted));
+  if (match && !another) return match.id;
+  const names = steps.map(({ name }) => name);
+  const problem = another
+    ? `Several steps are called "${wanted}".`
+    : `No step is called "${wanted}".${didYouMean(wanted, names)}`;
+  const list = steps.map(({ id, name }) => `\n  ${id}  ${name}`).join("");
+  throw new UsageError(`${problem} Give --from a name or an id:${list}`);
+}
+
+/** Steps are known by their position, which an edit can shift. */
+function requireSamePlace({ plan, secrets }: Lab, run: RunState): void {
+  const last = run.attempts.at(-1)?.steps.at(-1);
+  if (!last || secrets.redact(findStep(plan, last.stepId)?.name ?? "") === last.name) return;
+  throw new UsageError(`"${last.name}" is no longer ${last.stepId} in the plan. Say where to go on with --from STEP.`);
+}

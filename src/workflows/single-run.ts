@@ -1,0 +1,125 @@
+import { describeConflict, lockKeys } from "../engine/lab/host-locks.ts";
+import { continueRun, startRun } from "../engine/run/carry-out.ts";
+import { findObstacle } from "../engine/run/restore.ts";
+import type { RunSettings } from "../engine/run/run.ts";
+import { quoteCommand } from "../formats/text.ts";
+import type { Lab } from "../model/lab.ts";
+import { type RunState, stepToResume } from "../model/run-state.ts";
+import { UsageError } from "../model/usage-error.ts";
+import { renderJunit } from "../output/junit.ts";
+import { notifyRun } from "../output/notify.ts";
+import { renderRunReport } from "../output/report/run-page.ts";
+import { createFolder } from "../store/folders.ts";
+import { lock } from "../store/locks.ts";
+import { foldRun, hasLiveTool, readRun } from "../store/runs.ts";
+import type { RunOptions } from "./options.ts";
+import { copyArtifacts } from "./out-folder.ts";
+import { type Invocation, saveInvocation } from "./plans/invocation.ts";
+import { signatureDirsOf } from "./preflight.ts";
+import { applyRetention } from "./prune.ts";
+import type { Request } from "./request.ts";
+
+export interface RunOrder {
+  id: string;
+  dir: string;
+  invocation: Invocation;
+  loopId?: string;
+  /** The id of the step to go on from. */
+  from?: string;
+  /** Go on in spite of an obstacle. */
+  force?: boolean;
+}
+
+/** The run's last attempt is unfit to go on, as when its certificates have expired. */
+export class CannotResume extends UsageError {
+  readonly obstacle: string;
+
+  constructor(obstacle: string) {
+    super(`${obstacle} Start a new run, or go on regardless with --force.`);
+    this.obstacle = obstacle;
+  }
+}
+
+/** The one way to a run's end: starts the run, or takes it on from where its folder says that it stands. */
+export async function startOrResume(request: Request, lab: Lab, order: RunOrder): Promise<RunState> {
+  const { id, dir, invocation, loopId, from, force } = order;
+  const begun = foldRun(dir);
+  if (!begun) {
+    saveInvocation(createFolder(request.home, "runs", id), invocation);
+    return startRun(lab, await settingsOf(request, lab, order), {
+      id,
+      dir,
+      loopId,
+      vars: invocation.options.set ?? {},
+    });
+  }
+  const release = await lockForResume(lab, begun);
+  try {
+    // Another process may have resumed it before this one had the lock.
+    refuseUnlessResumable(readRun(dir) ?? begun, from);
+    const run = foldRun(dir) ?? begun;
+    const obstacle = force || hasLiveTool(run) ? undefined : await findObstacle(lab, run, from);
+    if (obstacle) throw new CannotResume(obstacle);
+    saveInvocation(dir, invocation);
+    return await continueRun(lab, await settingsOf(request, lab, order), run, from);
+  } finally {
+    release();
+  }
+}
+
+async function settingsOf(request: Request, lab: Lab, { invocation, loopId }: RunOrder): Promise<RunSettings> {
+  const { options } = invocation;
+  return {
+    checks: options.checks !== false,
+    skipChecks: options.skipCheck ?? [],
+    needsRoom: loopId !== undefined,
+    signatureDirs: signatureDirsOf(lab, options),
+    listeners: (await request.listeners?.(lab.plan)) ?? [],
+    renderers: { report: renderRunReport, junit: renderJunit },
+    signal: request.signal,
+    exitSignal: request.exitSignal,
+  };
+}
+
+async function lockForResume(lab: Lab, { id, name, dir, attempts }: RunState): Promise<() => void> {
+  const { plan } = await lab.at(attempts.at(-1)?.workDir).readConfigs();
+  const locking = await lock(lab.home, { id, name, dir, keys: { [`run ${id}`]: "this run", ...lockKeys(plan) } });
+  if ("holder" in locking) throw new UsageError(describeConflict(locking));
+  return locking.release;
+}
+
+export function refuseUnlessResumable(run: RunState, from: string | undefined): void {
+  const { id, status } = run;
+  if (status === "running") throw stillRunning(id);
+  if (from !== undefined && hasLiveTool(run))
+    throw new UsageError(`The tool of run ${id} is still running. Pick it up first, without --from.`);
+  if (from !== undefined && run.attempts.length === 0)
+    throw new UsageError(`Run ${id} made no attempt, so --from has nothing to go on from. Start a new run.`);
+  if (status === "interrupted" || (from === undefined ? !run.isSaved : status === "failed")) return;
+  if (status !== "failed")
+    throw new UsageError(
+      `Run ${id} ${status === "passed" ? "passed" : "was refused"}, so there is nothing to resume. See the others: rerack runs`,
+    );
+  const step = stepToResume(run) ?? "STEP";
+  throw new UsageError(
+    `Run ${id} failed. Once its cause is mended, go on with: ${quoteCommand(["rerack", "resume", id, "--from", step])}`,
+  );
+}
+
+export function stillRunning(id: string): UsageError {
+  return new UsageError(`${id} is still running. Watch it with: rerack show --follow ${id}`);
+}
+
+/** What follows a run that stands alone. */
+export async function concludeRun(request: Request, lab: Lab, run: RunState, { out }: RunOptions): Promise<RunState> {
+  copyArtifacts(run, out, request.onMessage);
+  request.onResult?.({ run });
+  if (run.status === "failed" || run.status === "refused") await notifyOf(request, lab, run);
+  applyRetention(request, lab.plan);
+  return run;
+}
+
+export async function notifyOf(request: Request, { plan, secrets, env }: Lab, run: RunState): Promise<void> {
+  for (const warning of await notifyRun(run, { settings: plan.notify, secrets, cwd: plan.dir, env }))
+    request.onMessage(warning);
+}
