@@ -36,6 +36,11 @@ export class HardwareError extends Error {
     this.fix = fix;
   }
 
+  /** Trying again cannot help. */
+  get needsPerson(): boolean {
+    return KINDS[this.id].action === "stop";
+  }
+
   toFinding(summary: string = this.message): Finding {
     return { ...KINDS[this.id], id: this.id, summary, fix: this.fix, evidence: [] };
   }

@@ -21,6 +21,8 @@ const KEY_ALGORITHMS: ServerHostKeyAlgorithm[] = [
 
 export interface LibraryConnection extends Connection {
   tunnel(to: Endpoint): Promise<Duplex>;
+  /** The login shell, on a terminal. */
+  shell(): Promise<Channel>;
 }
 
 /** The server and ssh2 have no algorithm in common. */
@@ -88,6 +90,10 @@ export async function connectByLibrary(
   return {
     open: (commandLine) => open(client, commandLine),
     tunnel: (to) => tunnel(client, to),
+    shell: () =>
+      new Promise((resolve, reject) => {
+        client.shell((error, stream) => (error ? reject(error) : resolve(channelOf(stream))));
+      }),
     isOpen: () => isOpen,
     close,
   };

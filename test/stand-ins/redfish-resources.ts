@@ -6,6 +6,7 @@ export const RESET_TYPES = ["On", "ForceOff", "GracefulShutdown", "ForceRestart"
 
 const link = (path) => ({ "@odata.id": path });
 const collection = (paths) => ({ Members: paths.map(link) });
+const protocolAt = (Port) => ({ ProtocolEnabled: Port !== undefined, Port });
 
 /** Action targets are not where the standard suggests, so a client must follow the links. */
 export function pathsOf(profile) {
@@ -62,10 +63,15 @@ export function resourcesOf(profile, state) {
       FirmwareVersion: profile.firmware,
       DateTime: new Date(Date.now() + state.clockSkewSeconds * 1000).toISOString(),
       LogServices: link(`${paths.manager}/LogServices`),
+      NetworkProtocol: link(`${paths.manager}/NetworkProtocol`),
       ...(profile.mediaOn === "manager" && { VirtualMedia: link(paths.media) }),
       ...(profile.importsConfiguration && {
         Actions: { Oem: { "#OemManager.ImportSystemConfiguration": { target: paths.import } } },
       }),
+    },
+    [`${paths.manager}/NetworkProtocol`]: {
+      IPMI: protocolAt(state.serialConsole?.ipmiPort),
+      SSH: protocolAt(state.serialConsole?.sshPort),
     },
     [`${paths.manager}/LogServices`]: collection([log]),
     [log]: { Entries: link(`${log}/Entries`) },

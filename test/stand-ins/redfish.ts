@@ -23,6 +23,8 @@ const MOST_SESSIONS = 4;
  *   (the override is shown, and the disk boots), fetch (the image is never read).
  * - `busy`: how many of the next requests get a 503. `actionSeconds`: how long each write takes.
  * - `hostReadsMedia`: `onPower` gets only the URL, for a virtual machine that reads it piece by piece.
+ * - `serialConsole`: `{ ipmiPort, sshPort }`, either or both, which it advertises at its own address. The test serves
+ *   them, with the same `username` and `password`.
  * - Kept by the stand-in: `boots`, `failedLogins`, `sessions`.
  */
 export async function startRedfish({ vendor = "generic", address = "127.0.0.1", tls, onPower, ...start } = {}) {

@@ -1,11 +1,10 @@
-import { hostAndPort } from "../../http/urls.ts";
 import type { Lab } from "../../model/lab.ts";
 import type { Bmc, Host } from "../../model/plan.ts";
 import { HardwareError } from "../failure.ts";
 import { settingsOf } from "../settings.ts";
 import { type BmcAddress, parseBmcAddress } from "./address.ts";
-import type { Controller, Patience } from "./controller.ts";
-import { gateFor } from "./login-gate.ts";
+import type { ConsoleAddress, Controller, Patience } from "./controller.ts";
+import { gateFor, type LoginGate } from "./login-gate.ts";
 
 const ANSWER_SECONDS = 60;
 
@@ -57,12 +56,17 @@ export async function withBmc<Result>(
 async function connect(host: Host, lab: Lab, patience: Patience): Promise<Controller> {
   const { bmc, address } = bmcOf(host);
   if (bmc.password) lab.secrets.add([bmc.password]);
-  const account = JSON.stringify([hostAndPort(address.hostname, address.port), bmc.username, bmc.password]);
-  const gate = await lab.oncePerRun(`hardware:login:${account}`, async () => gateFor(account));
+  const gate = await gateOf(address, bmc, lab);
   if (address.protocol === "redfish") {
     const { connectRedfish } = await import("../redfish/controller.ts");
     return connectRedfish({ address, bmc, gate, patience });
   }
   const { connectIpmi } = await import("../ipmi/controller.ts");
   return connectIpmi({ program: ipmitoolOf(lab), env: lab.env, address, bmc, gate, patience });
+}
+
+/** Each protocol has its own, as an account that Redfish accepts may be barred from IPMI or SSH. */
+export function gateOf(address: BmcAddress | ConsoleAddress, bmc: Bmc, lab: Lab): Promise<LoginGate> {
+  const account = JSON.stringify([address.protocol, address.hostname, address.port, bmc.username, bmc.password]);
+  return lab.oncePerRun(`hardware:login:${account}`, async () => gateFor(account));
 }

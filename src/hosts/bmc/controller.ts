@@ -1,3 +1,5 @@
+import type { IpmiAddress } from "./address.ts";
+
 export type PowerState = "on" | "off" | "changing";
 export type BootDevice = "pxe" | "disk";
 
@@ -17,6 +19,16 @@ export interface Account {
 
 /** `lasting`: the BMC keeps the choice for later boots, though it was asked for one boot only. */
 export type Override = "once" | "lasting";
+
+export interface SshConsoleAddress {
+  protocol: "ssh";
+  hostname: string;
+  port: number;
+  /** Leads from the BMC's shell to the console. Absent where the port is the console's own. */
+  command?: string;
+}
+
+export type ConsoleAddress = IpmiAddress | SshConsoleAddress;
 
 /**
  * One server's BMC, logged in. A method that changes something returns when the BMC shows the change. A fact that the
@@ -40,7 +52,7 @@ export interface Controller {
   /** Power, boot settings and health, for people. */
   status(): Promise<string>;
   eventLog(): Promise<string | undefined>;
-  /** Records the serial console to a file, until the returned function is called. */
-  recordConsole?(file: string): Promise<() => Promise<void>>;
+  /** Where the host's serial console can be read, best first. */
+  consoles(): Promise<ConsoleAddress[]>;
   logOut(): Promise<void>;
 }

@@ -1,6 +1,5 @@
 import { confirm } from "../bmc/confirm.ts";
 import type { BootDevice, Controller, Override, PowerState } from "../bmc/controller.ts";
-import { recordConsole } from "./console.ts";
 import { type IpmiTarget, ipmitool, ipmitoolOptional } from "./ipmitool.ts";
 
 // Raw commands, because ipmitool's own mishandle UEFI in old releases and print in the local format.
@@ -32,7 +31,7 @@ export async function connectIpmi(target: IpmiTarget): Promise<Controller> {
     status: () => ipmitool(target, "read the status", ["chassis", "status"]),
     // Not `elist`, which may rewrite the BMC's sensor records.
     eventLog: () => ipmitoolOptional(target, "read the event log", ["sel", "list", "last", "500"]),
-    recordConsole: (file) => recordConsole(target, file),
+    consoles: async () => [target.address],
     logOut: async () => {},
   };
 }

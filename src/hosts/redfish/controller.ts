@@ -1,6 +1,7 @@
 import type { Controller } from "../bmc/controller.ts";
 import { bootFromCd, bootFromDevice, bootFromHttp } from "./boot.ts";
 import { Client } from "./client.ts";
+import { readConsoles } from "./consoles.ts";
 import { discover, type Server } from "./discover.ts";
 import { clockOf, readAccount, readEventLog, statusOf } from "./facts.ts";
 import { textAt } from "./json.ts";
@@ -39,5 +40,6 @@ function controllerOf(server: Server, { address, bmc }: RedfishTarget): Omit<Con
     },
     status: async () => statusOf(server),
     eventLog: () => readEventLog(server),
+    consoles: () => readConsoles(server, address),
   };
 }

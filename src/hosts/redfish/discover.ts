@@ -61,6 +61,6 @@ function chooseSystem(message: string, systems: string[]): HardwareError {
   return new HardwareError("bmc-misconfigured", message, `End bmc.address with the system's path: ${listed}`);
 }
 
-export function isMadeBy({ system, root }: Server, vendor: RegExp): boolean {
+export function isMadeBy({ system, root }: Pick<Server, "system" | "root">, vendor: RegExp): boolean {
   return vendor.test(`${textAt(system, "Manufacturer") ?? ""} ${textAt(root, "Vendor") ?? ""}`);
 }

@@ -9,6 +9,11 @@ export function textAt(json: unknown, ...path: string[]): string | undefined {
   return typeof value === "string" && value !== "" ? value : undefined;
 }
 
+export function numberAt(json: unknown, ...path: string[]): number | undefined {
+  const value = at(json, ...path);
+  return typeof value === "number" ? value : undefined;
+}
+
 export function listAt(json: unknown, ...path: string[]): unknown[] {
   const value = at(json, ...path);
   return Array.isArray(value) ? value : [];

@@ -42,9 +42,10 @@ export const bootStep: StepKind<BootConfig> = {
   },
   async restore({ config }, context) {
     const source = sourceOf(config);
-    if (typeof source === "string") return restoreConsoles(config.boot.hosts, context);
-    for (const host of selectHosts(context.lab.plan.hosts, config.boot.hosts))
-      await restoreImage(host, source, context);
+    if (typeof source !== "string")
+      for (const host of selectHosts(context.lab.plan.hosts, config.boot.hosts))
+        await restoreImage(host, source, context);
+    await restoreConsoles(config.boot.hosts, context);
   },
 };
 

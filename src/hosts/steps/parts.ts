@@ -3,7 +3,7 @@ import { hostAndPort } from "../../http/urls.ts";
 import type { Lab } from "../../model/lab.ts";
 import { type Host, type HostSelector, selectHosts } from "../../model/plan.ts";
 import type { StepContext } from "../../model/step.ts";
-import { bmcOf, stepPatience, withBmc } from "../bmc/connect.ts";
+import { bmcOf, readingPatience, withBmc } from "../bmc/connect.ts";
 import { startConsole } from "../bmc/console.ts";
 import { caught } from "../failure.ts";
 
@@ -42,9 +42,7 @@ function nameBmc(host: Host): string {
 /** After `resume`. A console that cannot be had again does not hold up the run. */
 export async function restoreConsoles(selector: HostSelector, context: StepContext): Promise<void> {
   const { lab, signal } = context;
-  const restore = async (host: Host): Promise<void> => {
-    if (bmcOf(host).address.protocol !== "ipmi") return;
-    await withBmc(host, lab, stepPatience(lab, signal), (controller) => startConsole(host, controller, context));
-  };
+  const restore = (host: Host): Promise<void> =>
+    withBmc(host, lab, readingPatience(lab, signal), (controller) => startConsole(host, controller, context));
   await Promise.all(selectHosts(lab.plan.hosts, selector).map((host) => restore(host).catch(caught)));
 }
