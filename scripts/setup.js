@@ -1,7 +1,7 @@
 // node scripts/setup.js PURPOSE: installs what that purpose needs and is not there yet.
 import { installCondaPackages } from "./setup/conda-packages.js";
 import { installLibraries } from "./setup/node-modules.js";
-import { BENCH_PACKAGES, DEMO_PACKAGES, LINT_PACKAGES, TEST_PACKAGES } from "./setup/packages.js";
+import { BENCH_PACKAGES, DEMO_PACKAGES, LINT_PACKAGES, RACK_PACKAGES, TEST_PACKAGES } from "./setup/packages.js";
 import { fail } from "./setup/shell.js";
 import { installSystemPackages } from "./setup/system-packages.js";
 
@@ -10,6 +10,7 @@ const PURPOSES = {
   demo: { system: DEMO_PACKAGES },
   test: { system: TEST_PACKAGES, conda: true },
   bench: { system: BENCH_PACKAGES, conda: true },
+  rack: { system: RACK_PACKAGES },
   ci: { system: [...TEST_PACKAGES, ...LINT_PACKAGES], conda: true },
 };
 

@@ -1,4 +1,4 @@
-// The system packages, each with the program that shows it is there (any one, where distributions differ).
+// The system packages, each with the program or file that shows it is there (any one, where distributions differ).
 // `daemon` marks those that would start or enable a service if they were simply installed.
 
 export const DEMO_PACKAGES = [{ shownBy: "ansible-playbook", apt: "ansible-core", dnf: "ansible-core" }];
@@ -30,6 +30,27 @@ export const TEST_PACKAGES = [
   { shownBy: "tmux", apt: "tmux", dnf: "tmux" },
   { shownBy: "xz", apt: "xz-utils", dnf: "xz" },
   { shownBy: "zsh", apt: "zsh", dnf: "zsh" },
+];
+
+const debianOnly = (shownBy, apt, more = {}) => ({ shownBy, apt, ...more });
+
+/** The rack's guest is a Debian system, which only Debian's tools can build. */
+export const RACK_PACKAGES = [
+  ...TEST_PACKAGES.filter(({ apt }) =>
+    ["ansible-core", "e2fsprogs", "fdisk", "iproute2", "ipmitool", "lvm2", "openipmi", "openssh-client"].includes(apt),
+  ),
+  debianOnly("lz4", "lz4"),
+  debianOnly("mcopy", "mtools"),
+  debianOnly("mkfs.vfat", "dosfstools"),
+  debianOnly("mksquashfs", "squashfs-tools"),
+  debianOnly("mmdebstrap", "mmdebstrap"),
+  debianOnly("qemu-system-x86_64", "qemu-system-x86"),
+  debianOnly("syslinux", "syslinux"),
+  debianOnly("xorriso", "xorriso"),
+  debianOnly("/usr/lib/ISOLINUX/isolinux.bin", "isolinux"),
+  debianOnly("/usr/lib/syslinux/mbr/gptmbr.bin", "syslinux-common"),
+  debianOnly("/usr/lib/x86_64-linux-gnu/qemu/block-curl.so", "qemu-block-extra", { daemon: true }),
+  debianOnly("/usr/share/OVMF/OVMF_CODE_4M.fd", "ovmf"),
 ];
 
 export const LINT_PACKAGES = [{ shownBy: "ansible-lint", apt: "ansible-lint", dnf: "python3-ansible-lint" }];

@@ -1,7 +1,7 @@
 // Set-up runs before any library is installed, so it uses only Node itself.
 import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
-import { delimiter, dirname, join } from "node:path";
+import { delimiter, dirname, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 
 export const ROOT = dirname(dirname(dirname(fileURLToPath(import.meta.url))));
@@ -10,7 +10,7 @@ export const ROOT = dirname(dirname(dirname(fileURLToPath(import.meta.url))));
 export const PATH_WITH_SBIN = [process.env.PATH, "/usr/sbin", "/sbin"].join(delimiter);
 
 export function hasProgram(name) {
-  return PATH_WITH_SBIN.split(delimiter).some((folder) => existsSync(join(folder, name)));
+  return PATH_WITH_SBIN.split(delimiter).some((folder) => existsSync(resolve(folder, name)));
 }
 
 export function say(message) {

@@ -20,6 +20,8 @@ export function installSystemPackages(packages) {
   const manager = MANAGERS.find(({ program }) => hasProgram(program));
   if (!manager) fail(`found neither apt nor dnf. Install these programs, then try again: ${programsOf(missing)}`);
 
+  const unpackaged = missing.filter((entry) => !entry[manager.key]);
+  if (unpackaged.length > 0) fail(`this needs Debian, which has these: ${programsOf(unpackaged)}`);
   const names = missing.map((entry) => entry[manager.key]);
   const guard = missing.some(({ daemon }) => daemon) ? ["sh", join(ROOT, "scripts/setup/without-services.sh")] : [];
   const install = [...guard, ...manager.install, ...names];

@@ -2,7 +2,7 @@
 import { spawn } from "node:child_process";
 import { createSocket } from "node:dgram";
 import { once } from "node:events";
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, watch, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -28,9 +28,15 @@ mc_enable 0x20
 
 /**
  * The users are "admin" and "viewer". With `ignores`, chassis commands are accepted and have no effect. `countLogins`
- * puts a relay in front, through which ipmitool opens no serial console.
+ * puts a relay in front, through which ipmitool opens no serial console. `onCommand` gets each chassis command as it comes.
  */
-export async function startIpmi({ power = "off", ignores = false, countLogins = false } = {}) {
+export async function startIpmi({
+  power = "off",
+  ignores = false,
+  countLogins = false,
+  address = "127.0.0.1",
+  onCommand,
+} = {}) {
   const dir = mkdtempSync(join(tmpdir(), "rerack-ipmi-"));
   const write = (name, text, mode = 0o644) => writeFileSync(join(dir, name), text, { mode });
   const read = (name) => (existsSync(join(dir, name)) ? readFileSync(join(dir, name), "utf8").trim() : "");
@@ -51,11 +57,19 @@ export async function startIpmi({ power = "off", ignores = false, countLogins = 
   write("boot", "none");
   if (ignores) write("ignore", "");
   write("emulation", EMULATION);
-  write("lan.conf", lanConfig(dir, simulatorPort, serial.address().port));
+  write("lan.conf", lanConfig(dir, address, simulatorPort, serial.address().port));
   const args = ["-c", join(dir, "lan.conf"), "-f", join(dir, "emulation"), "-s", join(dir, "state"), "-n"];
-  const simulator = spawn("ipmi_sim", args, { stdio: "ignore" });
+  write("commands", "");
+  const commands = () => read("commands").split("\n").filter(Boolean);
+  let passedOn = 0;
+  const watcher =
+    onCommand &&
+    watch(join(dir, "commands"), () => {
+      for (const command of commands().slice(passedOn)) onCommand(command, passedOn++);
+    });
+  const simulator = spawn("setpriv", ["--pdeathsig", "KILL", "ipmi_sim", ...args], { stdio: "ignore" });
   const exited = once(simulator, "exit");
-  const listening = `0100007F:${simulatorPort.toString(16).toUpperCase().padStart(4, "0")} `;
+  const listening = `:${simulatorPort.toString(16).toUpperCase().padStart(4, "0")} `;
   while (!readFileSync("/proc/net/udp", "utf8").includes(listening)) {
     if (simulator.exitCode !== null) throw new Error("ipmi_sim did not start");
     await sleep(20);
@@ -63,13 +77,15 @@ export async function startIpmi({ power = "off", ignores = false, countLogins = 
 
   return {
     bmc: {
-      address: `ipmi://127.0.0.1:${countLogins ? relay.port : simulatorPort}`,
+      address: `ipmi://${address}:${countLogins ? relay.port : simulatorPort}`,
       username: "admin",
       password: IPMI_PASSWORD,
     },
     power: () => (read("power") === "1" ? "on" : "off"),
     /** Such as "power 1" and "boot pxe". */
-    commands: () => read("commands").split("\n").filter(Boolean),
+    commands,
+    /** For a change that did not come through this BMC. */
+    showPower: (state) => write("power", state === "on" ? "1" : "0"),
     logins: () => relay.logins,
     /** What the server prints on its serial port. */
     print(text) {
@@ -78,6 +94,7 @@ export async function startIpmi({ power = "off", ignores = false, countLogins = 
     async stop() {
       simulator.kill("SIGKILL");
       await exited;
+      watcher?.close();
       relay.close();
       for (const peer of serialPeers) peer.destroy();
       serial.close();
@@ -86,11 +103,11 @@ export async function startIpmi({ power = "off", ignores = false, countLogins = 
   };
 }
 
-function lanConfig(dir, port, serialPort) {
+function lanConfig(dir, address, port, serialPort) {
   return `name "rerack"
 set_working_mc 0x20
 startlan 1
-  addr 127.0.0.1 ${port}
+  addr ${address} ${port}
   priv_limit admin
   guid a123456789abcdefa123456789abcdef
 endlan
