@@ -1,9 +1,7 @@
-import type { LiveEvent } from "../diagnose/live.ts";
 import type { Finding } from "../model/diagnosis.ts";
+import type { FaultEvent } from "../model/evidence.ts";
 import type { WatchSettings } from "../model/plan.ts";
-
-/** A fault that is silent for longer than this, and than the patience, has passed. */
-const SHORTEST_LULL_MS = 120_000;
+import { timerDelay } from "../process/timers.ts";
 
 export interface WatchListener {
   /** When the step last made progress, in epoch milliseconds. */
@@ -12,35 +10,54 @@ export interface WatchListener {
   onLost(finding: Finding): void;
 }
 
-/** Decides when matches end the step. A fault that may clear does so only by showing again after the patience. */
+/**
+ * Decides when faults end the step: a final one at once, and any other that has not cleared after the patience without
+ * progress. Many programs say only once that they have failed. `signal` ends the watch.
+ */
 export function createVerdict(
-  settings: WatchSettings,
+  { earlyStop, patienceSeconds }: Pick<WatchSettings, "earlyStop" | "patienceSeconds">,
   listener: WatchListener,
-): (log: string, event: LiveEvent) => void {
-  const patience = settings.patienceSeconds * 1000;
-  const uncleared = new Map<string, { first: number; last: number }>();
+  signal?: AbortSignal,
+): (source: string, event: FaultEvent) => void {
+  const uncleared = new Map<string, NodeJS.Timeout>();
   const warned = new Set<string>();
-  let isLost = false;
+  let isOver = false;
+  signal?.addEventListener("abort", stop);
 
-  function hasLasted(fault: string): boolean {
-    const now = Date.now();
-    const seen = uncleared.get(fault);
-    const first = seen && now - seen.last <= Math.max(patience, SHORTEST_LULL_MS) ? seen.first : now;
-    uncleared.set(fault, { first, last: now });
-    return now - Math.max(first, listener.advancedAt()) >= patience;
+  function stop(): void {
+    isOver = true;
+    for (const timer of uncleared.values()) clearTimeout(timer);
   }
 
-  return (log, event) => {
-    if (event.type === "cleared") return void uncleared.delete(`${log} ${event.id}`);
-    if (isLost) return;
-    const { finding, final } = event;
-    if ((final || hasLasted(`${log} ${finding.id}`)) && settings.earlyStop) {
-      isLost = true;
-      listener.onLost(finding);
-    } else if (!warned.has(finding.id)) {
-      warned.add(finding.id);
-      const host = finding.evidence[0]?.host;
-      listener.onWarning(`${host ? `${host}: ` : ""}${finding.summary}`);
+  function giveUp(finding: Finding): void {
+    stop();
+    listener.onLost(finding);
+  }
+
+  function awaitClearing(fault: string, finding: Finding, seconds: number): void {
+    const judge = (): void => {
+      const left = patienceSeconds - (Date.now() - listener.advancedAt()) / 1000;
+      if (left > 0) awaitClearing(fault, finding, left);
+      else giveUp(finding);
+    };
+    uncleared.set(fault, setTimeout(judge, timerDelay(seconds)));
+  }
+
+  return (source, event) => {
+    if (isOver) return;
+    const fault = `${source} ${event.type === "cleared" ? event.id : event.finding.id}`;
+    if (event.type === "cleared") {
+      clearTimeout(uncleared.get(fault));
+      return void uncleared.delete(fault);
     }
+    const { finding, final, isSurvivable } = event;
+    const mayEnd = earlyStop && !isSurvivable;
+    if (mayEnd && final) return giveUp(finding);
+    if (mayEnd && !uncleared.has(fault)) awaitClearing(fault, finding, patienceSeconds);
+    const host = finding.evidence[0]?.host;
+    const warning = `${host && !finding.summary.startsWith(host) ? `${host}: ` : ""}${finding.summary}`;
+    const subject = `${host} ${finding.id}`;
+    if (!warned.has(subject)) listener.onWarning(warning);
+    warned.add(subject);
   };
 }

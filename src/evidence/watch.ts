@@ -5,7 +5,7 @@ import { createLineMatcher } from "../diagnose/live.ts";
 import type { SignatureSet } from "../diagnose/signatures.ts";
 import { followFile, sizeOf } from "../files/follow-file.ts";
 import { messageOf } from "../model/errors.ts";
-import type { WatchTarget } from "../model/evidence.ts";
+import type { FaultEvent, LogTarget, PolledTarget, WatchTarget } from "../model/evidence.ts";
 import type { Lab } from "../model/lab.ts";
 import { sleep } from "../process/timers.ts";
 import { followHost } from "./follow-host.ts";
@@ -37,25 +37,35 @@ export function startWatch(order: WatchOrder): Watch {
   const stopping = new AbortController();
   const { signal } = stopping;
   setMaxListeners(0, signal);
-  const judge = createVerdict(lab.plan.watch, order);
+  const judge = createVerdict(lab.plan.watch, order, signal);
   const claim = uniqueNames();
   const refusing = new Set<string>();
   const placed: Promise<void>[] = [];
 
-  function open(target: WatchTarget): WatchedLog {
+  function open(target: LogTarget): WatchedLog {
     const isCopied = !("localFile" in target) || relative(dir, target.localFile).startsWith("..");
     const name = claim(isCopied || !("localFile" in target) ? nameOf(target) : relative(dir, target.localFile));
     const host = "host" in target ? target.host.name : undefined;
     const matcher = createLineMatcher(signatures);
     let line = 0;
     const since = "journalUnits" in target ? journalStart(dir, name) : Date.now();
-    return new WatchedLog({ dir, name, isCopied }, since, (text) => {
-      for (const event of matcher.feed({ file: name, line: ++line, text, host }))
-        if (!signal.aborted) judge(name, event);
+    const faults = new Set<string>();
+    return new WatchedLog({ dir, name, isCopied }, since, {
+      onLine(text) {
+        for (const event of matcher.feed({ file: name, line: ++line, text, host })) {
+          if (event.type === "matched") faults.add(event.finding.id);
+          judge(name, event);
+        }
+      },
+      // What failed in one boot says nothing of the next.
+      onNewSource() {
+        if ("journalUnits" in target) for (const id of faults) judge(name, { type: "cleared", id });
+      },
     });
   }
 
   async function watch(target: WatchTarget): Promise<void> {
+    if ("look" in target) return poll(target, (event) => judge(target.name, event), signal);
     const log = open(target);
     if ("localFile" in target) return followLocal(target.localFile, log, signal);
     const { host } = target;
@@ -87,6 +97,7 @@ export function startWatch(order: WatchOrder): Watch {
 }
 
 function nameOf(target: WatchTarget): string {
+  if ("look" in target) return target.name;
   if ("localFile" in target) return `watched/${safePart(basename(target.localFile))}`;
   return `watched/${safePart(target.host.name)}/${"file" in target ? `files/${safePath(target.file)}` : "journal.log"}`;
 }
@@ -96,6 +107,18 @@ function journalStart(dir: string, name: string): number {
   const steps = dirname(dir);
   const wasWatched = readdirSync(steps).some((step) => existsSync(positionFile(join(steps, step), name)));
   return (!wasWatched && statSync(steps).birthtimeMs) || Date.now();
+}
+
+async function poll(target: PolledTarget, judge: (event: FaultEvent) => void, signal: AbortSignal): Promise<void> {
+  let before: string[] = [];
+  while (!signal.aborted) {
+    const faults = await target.look(signal);
+    const now = faults.map(({ finding }) => finding.id);
+    for (const id of before.filter((one) => !now.includes(one))) judge({ type: "cleared", id });
+    for (const fault of faults) judge({ type: "matched", ...fault });
+    before = now;
+    await sleep(target.everySeconds, signal);
+  }
 }
 
 async function followLocal(path: string, log: WatchedLog, signal: AbortSignal): Promise<void> {

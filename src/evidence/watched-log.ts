@@ -25,18 +25,26 @@ export function positionFile(dir: string, name: string): string {
   return join(dir, ".watch", `${name}.json`);
 }
 
+interface LogReader {
+  onLine(text: string): void;
+  /** The lines that follow are of another boot, or another file. */
+  onNewSource(): void;
+}
+
 /** The copy of one followed log, and the position that it has reached in the original. */
 export class WatchedLog {
   position: Position;
   readonly #copy: string | undefined;
   readonly #positionFile: string;
   readonly #lines: LineSplitter;
+  readonly #reader: LogReader;
   #bytes = 0;
 
-  constructor(where: { dir: string; name: string; isCopied: boolean }, since: number, onLine: (text: string) => void) {
+  constructor(where: { dir: string; name: string; isCopied: boolean }, since: number, reader: LogReader) {
     this.#copy = where.isCopied ? join(where.dir, where.name) : undefined;
     this.#positionFile = positionFile(where.dir, where.name);
-    this.#lines = splitLines(onLine);
+    this.#lines = splitLines(reader.onLine);
+    this.#reader = reader;
     this.position = { since };
     try {
       ({ position: this.position, bytes: this.#bytes } = JSON.parse(readFileSync(this.#positionFile, "utf8")));
@@ -54,6 +62,7 @@ export class WatchedLog {
   }
 
   append(chunk: Buffer, moved: Partial<Position>): void {
+    if (moved.source && this.position.source && moved.source !== this.position.source) this.#reader.onNewSource();
     this.position = { ...this.position, ...moved };
     try {
       if (this.#copy && chunk.length > 0) {

@@ -4,6 +4,7 @@ import type { StepContext } from "../model/step.ts";
 import { pauses } from "./bmc/confirm.ts";
 import { stepPatience, withBmc } from "./bmc/connect.ts";
 import { startConsole } from "./bmc/console.ts";
+import { watchConsole } from "./bmc/console-watch.ts";
 import type { BootDevice, Controller, Override } from "./bmc/controller.ts";
 import type { Say } from "./each-host.ts";
 import { HardwareError } from "./failure.ts";
@@ -41,6 +42,7 @@ export async function withPowerOver<Result>(
 export async function powerOff(host: Host, controller: Controller, context: StepContext, say: Say): Promise<void> {
   // A connection to a host that loses power would hang, not close.
   context.lab.ssh.disconnect(host);
+  context.boots.forget(host);
   await controller.setPower("off");
   say("is off");
 }
@@ -71,7 +73,7 @@ export async function bootHost(host: Host, order: BootOrder, context: StepContex
     say(`boots next from ${typeof source === "string" ? source : imageName(source.url)}`);
     if (override === "lasting" && source !== "disk")
       context.warn(`${host.name}: the BMC keeps the boot device beyond one boot, so the host may boot from it again.`);
-    const read = typeof source === "string" ? undefined : watchReads(source, context, say);
+    const read = typeof source === "string" ? undefined : watchReads(host, source, context, say);
     await powerOn(host, controller, context, say);
     return read;
   });
@@ -89,7 +91,12 @@ async function setBoot(
 }
 
 /** Most BMCs only sample an image when it is inserted, and stream it once the host boots. Some download it whole. */
-function watchReads({ share, url }: Image, { lab, signal }: StepContext, say: Say): (() => Promise<void>) | undefined {
+function watchReads(
+  host: Host,
+  { share, url }: Image,
+  { lab, signal }: StepContext,
+  say: Say,
+): (() => Promise<void>) | undefined {
   if (!share) return undefined;
   const beforePowerOn = share.bytesSent;
   return async () => {
@@ -97,8 +104,16 @@ function watchReads({ share, url }: Image, { lab, signal }: StepContext, say: Sa
     const started = performance.now();
     const isRead = (): boolean => share.isDownloaded || share.bytesSent > beforePowerOn;
     if (!isRead()) say("waiting for it to read the ISO");
-    while (!isRead())
-      if (!(await pause()) && !isRead()) throw notRead(share, url, (performance.now() - started) / 1000);
+    const haltNow = watchConsole(host, lab);
+    while (!isRead()) {
+      // A host that finds nothing to boot has passed over the virtual CD, and will not come back to it.
+      const halt = await haltNow();
+      const isOver = (halt?.isFinal && lab.plan.watch.earlyStop) || !(await pause());
+      if (!isOver || isRead()) continue;
+      const error = notRead(share, url, (performance.now() - started) / 1000);
+      error.evidence.push(...(halt?.error.evidence ?? []));
+      throw error;
+    }
     say("has read from the ISO");
   };
 }

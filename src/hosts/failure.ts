@@ -1,4 +1,4 @@
-import type { Finding } from "../model/diagnosis.ts";
+import type { EvidenceLine, Finding } from "../model/diagnosis.ts";
 
 /** Every way in which a hardware step fails. The keys are the diagnosis ids. */
 const KINDS = {
@@ -16,6 +16,12 @@ const KINDS = {
   "cannot-serve": { category: "config", action: "stop" },
   "host-is-this-machine": { category: "config", action: "stop" },
   "host-silent": { category: "ssh", action: "unclear" },
+  "host-no-boot-device": { category: "disk", action: "unclear" },
+  "host-kernel-panic": { category: "disk", action: "unclear" },
+  "host-emergency-mode": { category: "disk", action: "unclear" },
+  "host-not-rebooted": { category: "ssh", action: "unclear" },
+  "reboot-refused": { category: "privilege", action: "stop" },
+  "live-iso-refuses-login": { category: "ssh", action: "stop" },
   "host-access-refused": { category: "ssh", action: "stop" },
   "wipe-needs-root": { category: "privilege", action: "stop" },
   "wipe-needs-live-iso": { category: "ssh", action: "stop" },
@@ -29,6 +35,7 @@ type FailureId = keyof typeof KINDS;
 export class HardwareError extends Error {
   readonly id: FailureId;
   readonly fix: string;
+  readonly evidence: EvidenceLine[] = [];
 
   constructor(id: FailureId, message: string, fix: string) {
     super(message);
@@ -42,7 +49,7 @@ export class HardwareError extends Error {
   }
 
   toFinding(summary: string = this.message): Finding {
-    return { ...KINDS[this.id], id: this.id, summary, fix: this.fix, evidence: [] };
+    return { ...KINDS[this.id], id: this.id, summary, fix: this.fix, evidence: this.evidence };
   }
 }
 

@@ -1,6 +1,7 @@
 import { allSteps } from "../model/plan.ts";
 import type { Product } from "../model/product.ts";
 import type { StepKind } from "../model/step.ts";
+import { consoleTargets } from "./bmc/console-watch.ts";
 import { hardwareEvidence } from "./bmc/evidence.ts";
 import { bmcChecks } from "./checks/bmc.ts";
 import { diskChecks } from "./checks/disks.ts";
@@ -9,11 +10,12 @@ import { settingsSchema } from "./settings.ts";
 import { bootStep } from "./steps/boot.ts";
 import { ejectStep } from "./steps/eject.ts";
 import { powerStep } from "./steps/power.ts";
+import { rebootStep } from "./steps/reboot.ts";
 import { serveStep } from "./steps/serve.ts";
 import { waitForSshStep } from "./steps/wait-for-ssh.ts";
 import { wipeStep } from "./steps/wipe.ts";
 
-const stepKinds: StepKind[] = [powerStep, ejectStep, bootStep, waitForSshStep, wipeStep, serveStep];
+const stepKinds: StepKind[] = [powerStep, ejectStep, bootStep, rebootStep, waitForSshStep, wipeStep, serveStep];
 
 export const hardwareProduct: Product = {
   name: "hardware",
@@ -24,5 +26,6 @@ export const hardwareProduct: Product = {
     plan.hosts.some(({ bmc, disks }) => bmc || disks.length > 0) ||
     allSteps(plan).some(({ kind, traits }) => traits.runsInstaller || stepKinds.some(({ key }) => key === kind)),
   checks: [...planChecks, ...bmcChecks, ...diskChecks],
+  watch: consoleTargets,
   evidence: hardwareEvidence,
 };

@@ -88,12 +88,21 @@ export type EventBody =
   | { type: "step-finished"; outcome: StepOutcome; ending?: Ending }
   | { type: "warning"; message: string }
   | ({ type: "host-key-changed" } & HostKeyChange)
+  /** A host answers from another boot than before, and no BMC step of this run made it so. `isPlanned`: a step set out to end that boot. */
+  | { type: "host-rebooted"; host: string; isPlanned: boolean }
   | { type: "evidence-captured"; hosts: HostCapture[] }
   | { type: "diagnosed"; diagnosis: Diagnosis }
   | ({ type: "decided" } & Decision)
   | { type: "attempt-finished"; status: StepStatus }
   | ({ type: "run-finished" } & RunEnd)
   | ({ type: "artifacts-saved" } & Artifacts);
+
+/** The line that an event adds to a step's notes, for those that are only that. */
+export function noteOf(event: EventBody): string | undefined {
+  if (event.type === "host-key-changed") return `${event.host} has a new SSH host key: ${event.to}`;
+  if (event.type === "host-rebooted" && !event.isPlanned) return `${event.host} has rebooted`;
+  return undefined;
+}
 
 /** One line of events.jsonl. Its texts are redacted before it is written. */
 export type RunEvent = { v: number; at: string } & EventBody;

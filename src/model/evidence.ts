@@ -1,3 +1,4 @@
+import type { Finding } from "./diagnosis.ts";
 import type { Host } from "./plan.ts";
 
 /** Something to take from a host over SSH, as root where sudo allows it. */
@@ -42,8 +43,27 @@ export interface HostCapture {
   reason?: string;
 }
 
+export interface Fault {
+  finding: Finding;
+  /** It cannot clear. */
+  final: boolean;
+  /** The step can pass in spite of it, so it only warns. */
+  isSurvivable?: boolean;
+}
+
+export type FaultEvent = ({ type: "matched" } & Fault) | { type: "cleared"; id: string };
+
+/** Something that is asked again and again for the faults that it shows now. One that it no longer gives has cleared. */
+export interface PolledTarget {
+  name: string;
+  everySeconds: number;
+  look(signal: AbortSignal): Promise<Fault[]>;
+}
+
+export type WatchTarget = LogTarget | PolledTarget;
+
 /** A log to follow during a step. */
-export type WatchTarget =
+export type LogTarget =
   /** A file on this machine. Only what is added to it counts. */
   | { localFile: string }
   | { host: Host; file: string }

@@ -72,6 +72,10 @@ export interface StepTraits {
   switchesPower?: boolean;
   /** It starts its hosts afresh, through their BMCs. */
   bootsHosts?: boolean;
+  /** It has its hosts' own systems restart. */
+  rebootsHosts?: boolean;
+  /** It waits until its hosts are up. */
+  awaitsHosts?: boolean;
   wipesDisks?: boolean;
   needsRoot?: boolean;
   /** It runs a cluster's installer, whose configs may name hosts and BMCs. */

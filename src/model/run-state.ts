@@ -11,8 +11,8 @@ import type {
   StepStart,
   StepStatus,
 } from "./event.ts";
+import { noteOf } from "./event.ts";
 import type { HostCapture } from "./evidence.ts";
-import { hostKeyText } from "./ssh.ts";
 import type { Progress, StepOutcome } from "./step.ts";
 import { isFailedChecksId, mainStepId } from "./step-id.ts";
 
@@ -68,7 +68,10 @@ export function startState({ v: _v, type: _type, at, ...start }: RunEvent & { ty
 /** Folds one event into the state, in place. Event types of a later release are passed over. */
 export function applyEvent(run: RunState, event: RunEvent): void {
   run.lastEventAt = event.at;
-  if (event.type !== "warning") run.activity = event.type === "activity" ? event.text : undefined;
+  if (event.type !== "warning" && event.type !== "host-rebooted")
+    run.activity = event.type === "activity" ? event.text : undefined;
+  const note = event.type === "warning" ? event.message : noteOf(event);
+  if (note !== undefined) (runningStep(run) ?? run).warnings.push(note);
   applyToRun(run, event);
   const attempt = run.attempts.at(-1);
   if (attempt) applyToAttempt(attempt, event);
@@ -99,12 +102,6 @@ function applyToRun(run: RunState, event: RunEvent): void {
     case "attempt-started": {
       const { number, workDir, at } = event;
       run.attempts.push({ number, workDir, status: "running", startedAt: at, steps: [] });
-      break;
-    }
-    case "warning":
-    case "host-key-changed": {
-      const text = event.type === "warning" ? event.message : hostKeyText(event);
-      (runningStep(run) ?? run).warnings.push(text);
       break;
     }
     case "run-finished": {

@@ -40,10 +40,6 @@ export interface HostKeyChange {
   to: string;
 }
 
-export function hostKeyText({ host, to }: HostKeyChange): string {
-  return `${host} has a new SSH host key: ${to}`;
-}
-
 export interface Ssh {
   /** Each word reaches the host as text. Connects, or connects again, as needed. Throws `SshError`. */
   exec(host: Host, command: string[], options?: RemoteOptions): Promise<RemoteResult>;

@@ -64,6 +64,18 @@ export interface ToolCall {
   onOutput?(stream: OutputStream, chunk: Buffer): void;
 }
 
+export type Release = () => void | Promise<void>;
+
+/** Which boot each host is in. It outlasts `resume`. */
+export interface Boots {
+  /** Asks the host. Gives false while it is still in a boot that a step has set out to end. Throws `SshError`. */
+  isUp(host: Host, signal: AbortSignal): Promise<boolean>;
+  /** The host's present boot is about to end. Throws `SshError`. */
+  expectNew(host: Host, signal: AbortSignal): Promise<void>;
+  /** Its power is cut, so whatever answers next is a new boot. */
+  forget(host: Host): void;
+}
+
 export interface StepContext {
   lab: Lab;
   attempt: number;
@@ -91,8 +103,11 @@ export interface StepContext {
   lendTerminal(): Promise<() => void>;
   /** Sets one of the attempt's variables for the steps that follow. */
   setVariable(name: string, value: string): void;
-  /** Keeps something, such as a file server, until the attempt ends. */
-  onAttemptEnd(release: () => void | Promise<void>): void;
+  /** Keeps something, such as a served file, until the attempt ends. */
+  onAttemptEnd(release: Release): void;
+  /** Keeps what a host may still run from until the next attempt has cleaned up. In a loop that can be the next run's. */
+  afterNextCleanup(release: Release): void;
+  boots: Boots;
   /** Runs and records the host checks. */
   checkHosts(hosts: Host[]): Promise<CheckResult[]>;
 }

@@ -1,9 +1,9 @@
 import { countOf, someOf } from "../formats/text.ts";
 import { formatDuration } from "../formats/units.ts";
 import type { RunEvent } from "../model/event.ts";
+import { noteOf } from "../model/event.ts";
 import type { Listener } from "../model/listener.ts";
 import { type RunState, runningStep, type StepState, secondsOf } from "../model/run-state.ts";
-import { hostKeyText } from "../model/ssh.ts";
 import type { Progress } from "../model/step.ts";
 import { checkCountsText, groupChecks } from "./check-groups.ts";
 import { clipMiddle } from "./layout.ts";
@@ -92,7 +92,8 @@ function runLines(event: RunEvent, run: RunState): string[] {
     case "warning":
       return [`Warning: ${event.message}`];
     case "host-key-changed":
-      return [hostKeyText(event)];
+    case "host-rebooted":
+      return [noteOf(event) ?? []].flat();
     case "evidence-captured": {
       if (event.hosts.length === 0) return [];
       const gaps = event.hosts.filter(({ status }) => status !== "complete");

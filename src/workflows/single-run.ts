@@ -1,5 +1,6 @@
 import { describeConflict, lockKeys } from "../engine/lab/host-locks.ts";
 import { continueRun, startRun } from "../engine/run/carry-out.ts";
+import type { Releases } from "../engine/run/releases.ts";
 import { findObstacle } from "../engine/run/restore.ts";
 import type { RunSettings } from "../engine/run/run.ts";
 import { quoteCommand } from "../formats/text.ts";
@@ -24,6 +25,8 @@ export interface RunOrder {
   dir: string;
   invocation: Invocation;
   loopId?: string;
+  /** What the loop's runs hand on to one another. */
+  releases?: Releases;
   /** The id of the step to go on from. */
   from?: string;
   /** Go on in spite of an obstacle. */
@@ -67,7 +70,11 @@ export async function startOrResume(request: Request, lab: Lab, order: RunOrder)
   }
 }
 
-async function settingsOf(request: Request, lab: Lab, { invocation, loopId }: RunOrder): Promise<RunSettings> {
+async function settingsOf(
+  request: Request,
+  lab: Lab,
+  { invocation, loopId, releases }: RunOrder,
+): Promise<RunSettings> {
   const { options } = invocation;
   return {
     checks: options.checks !== false,
@@ -76,6 +83,7 @@ async function settingsOf(request: Request, lab: Lab, { invocation, loopId }: Ru
     signatureDirs: signatureDirsOf(lab, options),
     listeners: (await request.listeners?.(lab.plan)) ?? [],
     renderers: { report: renderRunReport, junit: renderJunit },
+    releases,
     signal: request.signal,
     exitSignal: request.exitSignal,
   };

@@ -13,7 +13,7 @@ import { needsRoot, sandbox, until } from "../support/sandbox.ts";
 import { openBundle, server } from "./helpers.ts";
 
 const RESERVED = 'machineNetwork CIDR is reserved and unsupported: "192.0.2.0"';
-const PASSING_ERRORS = [
+const TRANSIENT_ERRORS = [
   'Failed to create "0000_00_cluster-version-operator_00_namespace.yaml": Post "https://localhost:6443/api/v1/namespaces": dial tcp [::1]:6443: connect: connection refused',
   "https://localhost:2379 is unhealthy: failed to commit proposal: context deadline exceeded",
   "Error: unhealthy cluster",
@@ -60,12 +60,23 @@ test("the reserved network in the bootstrap host's journal ends a wait that woul
   expect(text("hosts/bootstrap/journals/bootkube.log")).toContain(RESERVED);
 });
 
-test("passing errors, and a fatal line from before the attempt, stop nothing", async (context) => {
+test("a runtime that fails once and stays failed ends the wait after the patience", async (context) => {
+  const { sshd, box, isWaiting } = await bootstrapRun(context, () => ({ hang: true }));
+  box.write("rerack.yaml", { ...JSON.parse(box.read("rerack.yaml")), watch: { patience: "2s" } });
+  const running = box.json(["run", "--no-checks"]);
+  await until(isWaiting, "the wait");
+  sshd.journal("crio", "crio.service: Failed with result 'exit-code'.");
+  const { json } = await running;
+  expect(json.attempts[0].diagnosis.id).toBe("runtime-service-failed");
+  expect(openBundle(box, json.bundle).text("events.jsonl")).toContain('"ending":"early-stop"');
+});
+
+test("transient errors, and a fatal line from before the attempt, stop nothing", async (context) => {
   const { sshd, box, isWaiting } = await bootstrapRun(context, (box) => ({ until: ["test", "-e", box.path("done")] }));
   sshd.journal("bootkube", RESERVED);
   const running = box.json(["run", "--no-checks"]);
   await until(isWaiting, "the wait");
-  sshd.journal("bootkube", [...Array(20).fill(PASSING_ERRORS).flat(), "the last line"]);
+  sshd.journal("bootkube", [...Array(20).fill(TRANSIENT_ERRORS).flat(), "the last line"]);
   const copy = await until(() =>
     readdirSync(box.state, { recursive: true }).find((name) => name.endsWith("watched/bootstrap/journal.log")),
   );
@@ -181,8 +192,11 @@ test.for([
   ["a final fault ends the step at once", true, "final", ["lost"]],
   ["without early stop it only warns", false, "final final", ["warning"]],
   ["a fault that lasts ends it after the patience", true, "match 100 match 100 match 100 match", ["warning", "lost"]],
-  ["one that showed once does not", true, "match 900", ["warning"]],
-  ["nor one that came back after a lull", true, "match 900 match", ["warning"]],
+  ["so does one that showed only once", true, "match 300", ["warning", "lost"]],
+  ["progress only puts that off", true, "match 200 advance 300", ["warning", "lost"]],
+  ["not before the patience is over", true, "match 299", ["warning"]],
+  ["nor without early stop", false, "match 900", ["warning"]],
+  ["nor one that cleared", true, "match 200 clear 900", ["warning"]],
   ["nor one that cleared between", true, "match 200 clear match 200 match", ["warning"]],
   ["nor one beside progress", true, "match 200 advance match 200 match", ["warning"]],
 ])("%s", ([, earlyStop, story, expected]) => {

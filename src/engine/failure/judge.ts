@@ -11,6 +11,7 @@ import { stepKindOf } from "../lab/open-lab.ts";
 import { executionsOf, findStep } from "../run/next-move.ts";
 import type { Run } from "../run/run.ts";
 import { secondsLeft } from "../step/executions.ts";
+import { lookForReboots } from "../step/reboots.ts";
 import { capture } from "./capture.ts";
 import { decide, shouldWaitAgain } from "./decide.ts";
 
@@ -46,13 +47,14 @@ export async function examine(run: Run): Promise<Diagnosis> {
       run.record({ type: "warning", message: `The evidence is incomplete: ${messageOf(error)}` });
       return [];
     });
+    await lookForReboots(run, hosts);
     run.record({ type: "evidence-captured", hosts });
   }
   if (execution.diagnosis) return execution.diagnosis;
   run.record({ type: "activity", text: "Looking for the cause" });
   noteOutcome(execution, stepDir);
   const fromLogs = await diagnoseLogs(run, stepDir);
-  const diagnosis = weigh(execution, fromLogs);
+  const diagnosis = weigh(execution, fromLogs, run.state.dir);
   // An interruption is no failure, unless the logs show one.
   if (execution.ending !== "interrupt" || diagnosis.category !== "unknown")
     run.record({ type: "diagnosed", diagnosis });
@@ -90,13 +92,20 @@ async function diagnoseLogs(run: Run, stepDir: string): Promise<Diagnosis> {
 }
 
 /** What the step or the watch saw for itself outranks the logs, and a named cause outranks a bare timeout. */
-function weigh({ outcome, ending, dir, timeoutSeconds = 0 }: StepState, fromLogs: Diagnosis): Diagnosis {
+function weigh(
+  { outcome, ending, dir, timeoutSeconds = 0 }: StepState,
+  fromLogs: Diagnosis,
+  runDir: string,
+): Diagnosis {
   const { others, warnings, ...best } = fromLogs;
   const own = outcome?.finding;
   const isNamed = best.category !== "unknown";
   if (own && (own.category !== "unknown" || !isNamed)) {
     // A step names its files from its own folder, and a diagnosis from the run's.
-    const quoted = own.evidence.map((line) => (isAbsolute(line.file) ? line : { ...line, file: join(dir, line.file) }));
+    const quoted = own.evidence.map((line) => ({
+      ...line,
+      file: isAbsolute(line.file) ? line.file.replace(`${runDir}/`, "") : join(dir, line.file),
+    }));
     const evidence = quoted.length === 0 && best.category === own.category ? best.evidence : quoted;
     return {
       ...own,

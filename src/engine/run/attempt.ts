@@ -3,11 +3,8 @@ import { dirname, join } from "node:path";
 import { codeOf, messageOf } from "../../model/errors.ts";
 import type { StepStatus } from "../../model/event.ts";
 import { hasBegunInstall } from "../../model/run-state.ts";
-import { withDeadline } from "../../process/timers.ts";
 import { writeVariables } from "../../store/variables.ts";
 import type { Run } from "./run.ts";
-
-const RELEASE_SECONDS = 20;
 
 /** The run cannot go on, for a reason that no step or check records. */
 export class RunStopped extends Error {}
@@ -31,6 +28,7 @@ export function startAttempt(run: Run): void {
   writeVariables(workDir, variables);
   const { assets } = run.lab.at(workDir).plan;
   if (assets) copyAssets(assets, workDir, run.lab.home);
+  run.boots.expectNone(run.lab.plan.hosts);
   run.record({ type: "attempt-started", number, workDir });
 }
 
@@ -54,7 +52,8 @@ function copyAssets(assets: string, workDir: string, home: string): void {
 }
 
 export async function endAttempt(run: Run, status: StepStatus): Promise<void> {
-  const releases = run.releases.splice(0);
-  await Promise.allSettled(releases.map((release) => withDeadline(RELEASE_SECONDS, async () => release())));
+  // In a plan without a cleanup, any of the steps may have been the one that needed the old system.
+  if (run.lab.plan.cleanup.length === 0) await run.releases.endCleanup();
+  await run.releases.endAttempt();
   run.record({ type: "attempt-finished", status });
 }

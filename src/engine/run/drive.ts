@@ -4,12 +4,13 @@ import { formatDuration } from "../../formats/units.ts";
 import type { CheckResult } from "../../model/check.ts";
 import type { RunEnd } from "../../model/event.ts";
 import type { Step } from "../../model/plan.ts";
-import { failedChecksId } from "../../model/step-id.ts";
+import { failedChecksId, phaseOf } from "../../model/step-id.ts";
 import { toolStatus } from "../../process/supervised-tool.ts";
 import { sleep } from "../../process/timers.ts";
 import { examine, judgeFailure } from "../failure/judge.ts";
 import { execute } from "../step/execute.ts";
 import { startExecution } from "../step/executions.ts";
+import { expectReboots } from "../step/reboots.ts";
 import { endAttempt, RunStopped, startAttempt } from "./attempt.ts";
 import { anyFailed, checkAtStart, checkBefore, checkLeftovers } from "./checks.ts";
 import { hasOnlyPrepared, type Move, nextMove } from "./next-move.ts";
@@ -65,7 +66,9 @@ async function runStep(run: Run, step: Step): Promise<Status | undefined> {
   const results = await checkBefore(run, step);
   if (run.signal.aborted) return undefined;
   if (!anyFailed(results)) {
+    if (phaseOf(step.id) === "steps" && run.lab.plan.cleanup.length > 0) await run.releases.endCleanup();
     startExecution(run, step);
+    await expectReboots(run, step);
     await execute(run, step.id);
     return undefined;
   }

@@ -1,11 +1,13 @@
 import { join } from "node:path";
 import { loadSignatures, type SignatureSet } from "../../diagnose/signatures.ts";
+import { BootTracker } from "../../evidence/boots.ts";
 import type { EventBody, RunEvent, RunStart } from "../../model/event.ts";
 import type { Lab } from "../../model/lab.ts";
 import type { Listener } from "../../model/listener.ts";
 import { type AttemptState, applyEvent, type RunState, type StepState, startState } from "../../model/run-state.ts";
 import { redactTexts } from "../../redact/texts.ts";
 import { type Entry, EVENTS_FILE, Journal, stamp } from "../../store/journal.ts";
+import { Releases } from "./releases.ts";
 
 const FLEETING_EVENTS = new Set<EventBody["type"]>(["step-progress", "activity", "warning"]);
 
@@ -19,6 +21,8 @@ export interface RunSettings {
   listeners: Listener[];
   /** Make the files that the engine knows only by name. */
   renderers: { report(run: RunState): string; junit(run: RunState): string };
+  /** For a run that another will follow. The caller then ends them. */
+  releases?: Releases;
   /** Ends the run in good order, with its evidence. */
   signal: AbortSignal;
   /** The process is about to exit. Only what waits for nothing can still be done. */
@@ -41,18 +45,26 @@ export class Run {
   readonly configsRead: Promise<Lab>;
   /** The work folder of the last install that an earlier run of the plan began. */
   readonly previousWorkDir?: string;
-  /** What steps keep until the attempt ends. */
-  readonly releases: (() => void | Promise<void>)[] = [];
+  readonly releases: Releases;
+  readonly boots: BootTracker;
   readonly #journal: Journal;
   #signatures?: SignatureSet;
 
   constructor(lab: Lab, settings: RunSettings, { from, configsRead, previousWorkDir }: Opening) {
     this.lab = lab;
     this.settings = settings;
+    this.releases = settings.releases ?? new Releases();
     this.configsRead = configsRead;
     this.previousWorkDir = previousWorkDir;
-    this.#journal = new Journal(join(("start" in from ? from.start : from.resumed).dir, EVENTS_FILE));
+    const { dir } = "start" in from ? from.start : from.resumed;
+    this.#journal = new Journal(join(dir, EVENTS_FILE));
     lab.onHostKeyChange((change) => this.record({ type: "host-key-changed", ...change }));
+    this.boots = new BootTracker({
+      ssh: lab.ssh,
+      dir,
+      step: () => ({ dir: this.stepDir, ageSeconds: (Date.now() - Date.parse(this.execution.startedAt)) / 1000 }),
+      onReboot: ({ name }, isPlanned) => this.record({ type: "host-rebooted", host: name, isPlanned }),
+    });
     if ("resumed" in from) {
       this.state = from.resumed;
       return;
@@ -101,6 +113,7 @@ export class Run {
   }
 
   async close(): Promise<void> {
+    if (!this.settings.releases) await this.releases.endAll();
     this.#journal.close();
     for (const listener of this.settings.listeners) await listener.close?.(this.state);
   }

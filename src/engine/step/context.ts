@@ -54,7 +54,9 @@ export function createContext(
     setVariable(name, value) {
       writeVariables(attempt.workDir, { ...readVariables(attempt.workDir), [name]: value });
     },
-    onAttemptEnd: (release) => void run.releases.push(release),
+    onAttemptEnd: (release) => void run.releases.atAttemptEnd.push(release),
+    afterNextCleanup: (release) => void run.releases.afterNextCleanup.push(release),
+    boots: run.boots,
     checkHosts: (hosts) => check(run, { type: "check-step", hosts }, ({ stage }) => stage === "host"),
     settle: () => terminalReturned,
   };

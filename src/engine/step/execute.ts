@@ -7,6 +7,7 @@ import { StepEnder } from "./ender.ts";
 import { repeatedFailure } from "./executions.ts";
 import { passOutputOn } from "./output.ts";
 import { ProgressReporter } from "./progress.ts";
+import { watchForReboots } from "./reboots.ts";
 import { runKind } from "./run-kind.ts";
 import { watchStep } from "./watch.ts";
 
@@ -24,9 +25,12 @@ export async function execute(run: Run, stepId: string): Promise<void> {
   expectNewKeys(step, lab);
   const output = passOutputOn(run, stepDir);
   const watch = watchStep(run, step, stepDir, (finding) => ender.endUnlessExited("early-stop", finding));
+  const stopLooking = watchForReboots(run, step, lab);
   const outcome = await ender.awaitOutcome(watch.ready.then(() => runKind(step, context)));
-  await Promise.all([output.stop(), watch.stop(), progress.close(), context.settle()]);
-  run.record({ type: "step-finished", ...ender.verdict(outcome) });
+  await Promise.all([output.stop(), watch.stop(), progress.close(), context.settle(), stopLooking()]);
+  const verdict = ender.verdict(outcome);
+  if (!verdict.outcome.passed) run.boots.expectNone(selectHosts(lab.plan.hosts, step.reinstalls));
+  run.record({ type: "step-finished", ...verdict });
 }
 
 export function expectNewKeys(step: Step, lab: Lab): void {

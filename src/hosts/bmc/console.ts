@@ -6,7 +6,7 @@ import type { StepContext } from "../../model/step.ts";
 import { caught } from "../failure.ts";
 import { runTable } from "../run-memory.ts";
 import { settingsOf } from "../settings.ts";
-import { bmcOf, gateOf, ipmitoolOf, readingPatience } from "./connect.ts";
+import { bmcOf, gateOf, ipmitoolOf, readingPatience, withBmc } from "./connect.ts";
 import { type ConsoleReader, recordConsole } from "./console-recorder.ts";
 import type { ConsoleAddress, Controller } from "./controller.ts";
 
@@ -36,6 +36,15 @@ export async function startConsole(host: Host, controller: Controller, context: 
     await stop();
     recordings.delete(host.name);
   });
+}
+
+/** For a host that is already on. A BMC that cannot be had does not hold up the run. */
+export async function attachConsole(host: Host, context: StepContext): Promise<void> {
+  const { lab, signal } = context;
+  if (!host.bmc?.address || !settingsOf(lab.plan).recordConsole) return;
+  await withBmc(host, lab, readingPatience(lab, signal), (controller) => startConsole(host, controller, context)).catch(
+    caught,
+  );
 }
 
 function readerAt(address: ConsoleAddress, host: Host, lab: Lab): ConsoleReader {

@@ -46,7 +46,7 @@ async function serveImage(host: Host, site: Site, { iso }: ImageSource, context:
   const file = resolve(context.lab.plan.dir, iso);
   // BMCs insist on the ending, and some reject any character that needs escaping.
   const name = `${basename(file, ".iso").replace(/[^\w.-]/g, "_")}.iso`;
-  const share = await publish(site, { name, file, label: `${name} for ${host.name}` }, context);
+  const share = await publish(site, { name, file, label: `${name} for ${host.name}`, isRunFrom: true }, context);
   return { url: `${urlOf(site)}/${name}`, share };
 }
 

@@ -3,13 +3,13 @@ import { accessSync, constants, statSync } from "node:fs";
 import { countOf } from "../../formats/text.ts";
 import { formatSize } from "../../formats/units.ts";
 import { hostAndPort } from "../../http/urls.ts";
-import { codeOf, messageOf } from "../../model/errors.ts";
+import { codeOf } from "../../model/errors.ts";
 import type { Lab } from "../../model/lab.ts";
 import type { StepContext } from "../../model/step.ts";
 import { HardwareError } from "../failure.ts";
 import { runTable } from "../run-memory.ts";
-import type { FileServer, Share } from "./file-server.ts";
-import { isLoopback, ownAddresses } from "./own-address.ts";
+import type { Share } from "./file-server.ts";
+import { useServer } from "./servers.ts";
 
 /** A folder on this machine's file server. It is plain data, so that it can be remembered for `resume`. */
 export interface Site {
@@ -25,7 +25,8 @@ export async function openSite(
   { address, port = 0, path }: { address: string; port?: number; path?: string },
   context: StepContext,
 ): Promise<Site> {
-  const server = await serverFor(address, port, context);
+  const { server, release } = await useServer(address, port);
+  context.onAttemptEnd(release);
   const folders = (path ?? randomBytes(16).toString("hex")).split("/").filter(Boolean);
   return { address, port: server.port, path: folders.map((name) => `/${name}`).join(""), isSecret: path === undefined };
 }
@@ -34,16 +35,24 @@ export function urlOf({ address, port, path }: Site): string {
   return `http://${hostAndPort(address, port)}${path}`;
 }
 
-/** Serves a file until the attempt ends. */
+/** Serves a file until the attempt ends. One that a host runs from must outlast that: the next cleanup needs the host. */
 export async function publish(
   site: Site,
-  { name, file, label }: { name: string; file: string; label: string },
+  { name, file, label, isRunFrom }: { name: string; file: string; label: string; isRunFrom?: boolean },
   context: StepContext,
 ): Promise<Share> {
   if (site.isSecret) context.lab.secrets.add([site.path.slice(1)]);
-  const server = await serverFor(site.address, site.port, context);
+  const { server, release } = await useServer(site.address, site.port);
   const share = { file, label, requests: 0, bytesSent: 0, isDownloaded: false };
-  server.shares.set(`${site.path}/${name}`, share);
+  const path = `${site.path}/${name}`;
+  const ofRun = await runTable<Share>(context.lab, "shares");
+  server.shares.set(path, share);
+  ofRun.set(`${site.port}${path}`, share);
+  (isRunFrom ? context.afterNextCleanup : context.onAttemptEnd)(() => {
+    if (server.shares.get(path) === share) server.shares.delete(path);
+    ofRun.delete(`${site.port}${path}`);
+    return release();
+  });
   return share;
 }
 
@@ -63,44 +72,13 @@ function fileProblem(file: string): string | undefined {
   }
 }
 
+/** What has been read of the files that this run serves. */
 export async function describeDownloads(lab: Lab): Promise<string> {
-  const servers = await Promise.allSettled((await serverTable(lab)).values());
-  const running = new Set(servers.flatMap((server) => (server.status === "fulfilled" ? [server.value] : [])));
-  return [...running]
-    .flatMap(({ shares }) => [...shares.values()])
+  return [...(await runTable<Share>(lab, "shares")).values()]
     .map(({ label, requests, bytesSent, lastRequest }) =>
       requests === 0
         ? `${label}: never requested\n`
         : `${label}: ${countOf(requests, "request")}, ${formatSize(bytesSent)} sent, last ${lastRequest}\n`,
     )
     .join("");
-}
-
-function serverTable(lab: Lab): Promise<Map<string, Promise<FileServer>>> {
-  return runTable(lab, "servers");
-}
-
-/** Steps that ask for the same address and port share one server. */
-async function serverFor(address: string, port: number, context: StepContext): Promise<FileServer> {
-  const servers = await serverTable(context.lab);
-  // An address that is not this machine's own is a name for it, or is forwarded to it.
-  const bound = isLoopback(address) || ownAddresses().includes(address) ? address : undefined;
-  const key = `${bound} ${port}`;
-  const known = servers.get(key);
-  if (known) return known;
-  const starting = import("./file-server.ts")
-    .then(({ startFileServer }) => startFileServer(bound, port))
-    .catch((error: unknown) => {
-      servers.delete(key);
-      const message = `cannot serve on ${hostAndPort(address, port)} (${codeOf(error) ?? messageOf(error)})`;
-      throw new HardwareError("cannot-serve", message, "Free the port, or give the step another `port` or `address`.");
-    });
-  servers.set(key, starting);
-  const server = await starting;
-  servers.set(`${bound} ${server.port}`, starting);
-  context.onAttemptEnd(() => {
-    servers.clear();
-    return server.close();
-  });
-  return server;
 }

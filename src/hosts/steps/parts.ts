@@ -3,8 +3,8 @@ import { hostAndPort } from "../../http/urls.ts";
 import type { Lab } from "../../model/lab.ts";
 import { type Host, type HostSelector, selectHosts } from "../../model/plan.ts";
 import type { StepContext } from "../../model/step.ts";
-import { bmcOf, readingPatience, withBmc } from "../bmc/connect.ts";
-import { startConsole } from "../bmc/console.ts";
+import { bmcOf } from "../bmc/connect.ts";
+import { attachConsole } from "../bmc/console.ts";
 import { caught } from "../failure.ts";
 
 const NAME_OR_ADDRESS = /^([\w.-]+|[\da-f]*:[\da-f]*:[\da-f:.]*)$/i;
@@ -39,10 +39,7 @@ function nameBmc(host: Host): string {
   }
 }
 
-/** After `resume`. A console that cannot be had again does not hold up the run. */
+/** After `resume`. */
 export async function restoreConsoles(selector: HostSelector, context: StepContext): Promise<void> {
-  const { lab, signal } = context;
-  const restore = (host: Host): Promise<void> =>
-    withBmc(host, lab, readingPatience(lab, signal), (controller) => startConsole(host, controller, context));
-  await Promise.all(selectHosts(lab.plan.hosts, selector).map((host) => restore(host).catch(caught)));
+  await Promise.all(selectHosts(context.lab.plan.hosts, selector).map((host) => attachConsole(host, context)));
 }

@@ -7,7 +7,8 @@ import { bmcOf } from "../bmc/connect.ts";
 import { bootHost, noVirtualMedia } from "../boot-host.ts";
 import type { Say } from "../each-host.ts";
 import { HardwareError } from "../failure.ts";
-import { awaitSsh, sshFailure, sshProblem } from "../reach.ts";
+import { awaitBoot, sshFailure, sshProblem } from "../reach.ts";
+import { imageName } from "../redfish/slots.ts";
 import type { ImageSource } from "../serve/image.ts";
 import { settingsOf } from "../settings.ts";
 import { spareByIdentity } from "../spare-this-machine.ts";
@@ -53,10 +54,22 @@ export async function bootLive(
   };
   await bootHost(host, { from: source, uefi: false, whileOff }, context, say);
   say("waiting for SSH");
-  await awaitSsh(host, lab, settingsOf(lab.plan).liveTimeout, signal);
+  await awaitBoot(host, context, {
+    seconds: settingsOf(lab.plan).liveTimeout,
+    onLongRefusal: (error) => lacksKey(source, error),
+  });
   const found = await inspect(host, lab, signal);
   if (found instanceof SshError) throw sshFailure(found);
   return judgeFound(host, found, true);
+}
+
+function lacksKey({ iso }: ImageSource, { message }: SshError): HardwareError {
+  const fix = "Build the live ISO with the SSH user and public key that the plan logs in with.";
+  return new HardwareError(
+    "live-iso-refuses-login",
+    `it booted ${imageName(iso)}, which refuses the login (${message})`,
+    fix,
+  );
 }
 
 function cannotReach(problem: SshError): HardwareError {

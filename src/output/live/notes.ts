@@ -1,7 +1,7 @@
 import { formatDuration } from "../../formats/units.ts";
 import type { RunEvent } from "../../model/event.ts";
+import { noteOf } from "../../model/event.ts";
 import { type RunState, secondsOf } from "../../model/run-state.ts";
-import { hostKeyText } from "../../model/ssh.ts";
 import { groupChecks } from "../check-groups.ts";
 import { problemLines } from "../checks-text.ts";
 import { clipMiddle, wrap } from "../layout.ts";
@@ -20,7 +20,10 @@ export function notesOf(event: RunEvent, run: RunState, style: Style): string[] 
     case "warning":
       return note("!", "yellow", event.message);
     case "host-key-changed":
-      return note("·", "dim", hostKeyText(event));
+    case "host-rebooted": {
+      const text = noteOf(event);
+      return text ? note("·", "dim", text) : [];
+    }
     case "checks-finished":
       return groupChecks(event.results)
         .filter(({ status }) => status === "warn")

@@ -1,5 +1,6 @@
 import { lackOfRoom } from "../../checks/this-machine.ts";
 import { checksOf } from "../../engine/lab/open-lab.ts";
+import { Releases } from "../../engine/run/releases.ts";
 import { messageOf } from "../../model/errors.ts";
 import type { Lab } from "../../model/lab.ts";
 import type { RunState } from "../../model/run-state.ts";
@@ -17,7 +18,7 @@ import { fingerprintOf } from "../plans/open-plan.ts";
 import { clearForStart } from "../preflight.ts";
 import { applyRetention } from "../prune.ts";
 import { type Request, withLab } from "../request.ts";
-import { CannotResume, notifyOf, startOrResume } from "../single-run.ts";
+import { CannotResume, notifyOf, type RunOrder, startOrResume } from "../single-run.ts";
 import { LoopDriver, type LoopWork } from "./driver.ts";
 import { exportLoopReports, writeLoopReports } from "./reports.ts";
 
@@ -29,6 +30,8 @@ interface LoopOrder {
   yaml: YamlFile;
   resumed?: LoopRecord;
 }
+
+type OfLoop = Pick<RunOrder, "loopId" | "releases">;
 
 /** Runs a plan again and again. With `resume`, an interrupted loop of the same plan goes on in place of a new one. */
 export function loopPlan(
@@ -81,10 +84,11 @@ function runLoop(asked: Request, order: LoopOrder): Promise<LoopRecord> {
     const locking = await lock(request.home, { id, name, dir, keys: { [`loop ${id}`]: id } });
     if ("holder" in locking)
       throw new UsageError(`Loop ${id} is already being run by process ${locking.holder.owner.pid}.`);
+    const releases = new Releases();
     try {
       saveInvocation(dir, invocation);
       const opening = resumed ? { resumed } : { id, dir, name, planFile: plan.file };
-      const driver = new LoopDriver(request, opening, workOf(request, order, id, lab));
+      const driver = new LoopDriver(request, opening, workOf(request, order, lab, { loopId: id, releases }));
       request.onMessage(`Loop ${id}. To end it after its current run: rerack loop --stop ${id}`);
       const loop = await driver.run();
       saveReports(request, loop, options);
@@ -93,6 +97,7 @@ function runLoop(asked: Request, order: LoopOrder): Promise<LoopRecord> {
         request.onMessage(warning);
       return loop;
     } finally {
+      await releases.endAll();
       locking.release();
     }
   });
@@ -107,19 +112,19 @@ function invocationOfRun({ invocation: { loop, ...invocation } }: LoopOrder, val
   return { ...invocation, options: { ...invocation.options, out: undefined, set } };
 }
 
-function workOf(request: Request, order: LoopOrder, loopId: string, lab: Lab): LoopWork {
+function workOf(request: Request, order: LoopOrder, lab: Lab, ofLoop: OfLoop): LoopWork {
   const inputChecks = checksOf(lab).filter(({ stage, id }) => stage === "input" && id !== "free-disk");
   let reportedAt = 0;
   return {
     rules: order.invocation.loop,
-    carryOut: (planned) => carryOut(request, order, loopId, planned),
+    carryOut: (planned) => carryOut(request, order, ofLoop, planned),
     isInputCheck: (id) => inputChecks.some((check) => check.id === id),
     redact: (text) => lab.secrets.redact(text),
     obstacle() {
       const lack = lackOfRoom(lab);
       return (
         lack &&
-        `There is no room for another run: ${lack}. Make room with \`rerack prune\`, then: rerack resume ${loopId}`
+        `There is no room for another run: ${lack}. Make room with \`rerack prune\`, then: rerack resume ${ofLoop.loopId}`
       );
     },
     afterRun(loop) {
@@ -133,14 +138,14 @@ function workOf(request: Request, order: LoopOrder, loopId: string, lab: Lab): L
   };
 }
 
-function carryOut(request: Request, order: LoopOrder, loopId: string, planned: PlannedRun): Promise<RunState> {
+function carryOut(request: Request, order: LoopOrder, ofLoop: OfLoop, planned: PlannedRun): Promise<RunState> {
   const invocation = invocationOfRun(order, planned.valueIndex);
   const [id, dir] = [planned.runId, folderOf(request.home, "runs", planned.runId)];
   return withLab(request, planOf(request, invocation, order.yaml), invocation.options, async (lab) => {
     const begun = foldRun(dir);
     if (begun?.isSaved && begun.status !== "interrupted") return begun;
     try {
-      const run = await startOrResume(request, lab, { id, dir, invocation, loopId });
+      const run = await startOrResume(request, lab, { id, dir, invocation, ...ofLoop });
       if (run.status === "failed") await notifyOf(request, lab, run);
       return run;
     } catch (error) {
