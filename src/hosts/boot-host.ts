@@ -2,12 +2,12 @@ import { formatDuration } from "../formats/units.ts";
 import type { Host } from "../model/plan.ts";
 import type { StepContext } from "../model/step.ts";
 import { pauses } from "./bmc/confirm.ts";
-import { stepPatience, withBmc } from "./bmc/connect.ts";
+import { readingPatience, stepPatience, withBmc } from "./bmc/connect.ts";
 import { startConsole } from "./bmc/console.ts";
 import { watchConsole } from "./bmc/console-watch.ts";
 import type { BootDevice, Controller, Override } from "./bmc/controller.ts";
 import type { Say } from "./each-host.ts";
-import { HardwareError } from "./failure.ts";
+import { caught, HardwareError } from "./failure.ts";
 import { imageName } from "./redfish/slots.ts";
 import type { Share } from "./serve/file-server.ts";
 import { type Image, type ImageSource, offerImage } from "./serve/image.ts";
@@ -21,19 +21,15 @@ interface BootOrder {
   whileOff?(): Promise<void>;
 }
 
-export function noVirtualMedia(): HardwareError {
-  const fix = "Give the BMC's redfish-virtualmedia:// address, or boot with `device: pxe`.";
-  return new HardwareError("bmc-misconfigured", "IPMI cannot mount an ISO", fix);
-}
-
 /** Logs in to the BMC of a host whose power is to change, unless the host is the machine that rerack runs on. */
 export async function withPowerOver<Result>(
   host: Host,
   { lab, signal }: StepContext,
+  say: Say,
   use: (controller: Controller) => Promise<Result>,
 ): Promise<Result> {
   await spareByAddress(host, lab);
-  return withBmc(host, lab, stepPatience(lab, signal), async (controller) => {
+  return withBmc(host, lab, stepPatience(lab, signal, say), async (controller) => {
     await spareByUuid(controller);
     return use(controller);
   });
@@ -62,8 +58,8 @@ export async function ejectMedia(controller: Controller, say: Say): Promise<numb
 /** Off first, as BMCs refuse changes during POST. Old media is always ejected, or it might boot in place of the new. */
 export async function bootHost(host: Host, order: BootOrder, context: StepContext, say: Say): Promise<void> {
   const { from } = order;
-  const awaitRead = await withPowerOver(host, context, async (controller) => {
-    if (typeof from !== "string" && !controller.bootFromImage) throw noVirtualMedia();
+  const awaitRead = await withPowerOver(host, context, say, async (controller) => {
+    await controller.requireBoot(typeof from === "string" ? from : "iso");
     const source = typeof from === "string" ? from : await offerImage(host, from, context);
     await powerOff(host, controller, context, say);
     await order.whileOff?.();
@@ -80,14 +76,20 @@ export async function bootHost(host: Host, order: BootOrder, context: StepContex
   await awaitRead?.();
 }
 
-async function setBoot(
-  controller: Controller,
-  source: Image | BootDevice,
-  uefi: boolean,
-): Promise<Override | undefined> {
-  return typeof source === "string"
-    ? controller.bootFromDevice(source, uefi)
-    : controller.bootFromImage?.(source.url, uefi);
+function setBoot(controller: Controller, source: Image | BootDevice, uefi: boolean): Promise<Override> {
+  return typeof source === "string" ? controller.bootFromDevice(source, uefi) : controller.bootFromImage(source, uefi);
+}
+
+/** Throws where the host's BMC shows that it cannot boot so. Any other fault is left for the boot itself to meet. */
+export async function refuseUnbootable(
+  host: Host,
+  from: BootOrder["from"],
+  { lab, signal }: StepContext,
+): Promise<void> {
+  const look = (controller: Controller): Promise<void> =>
+    controller.requireBoot(typeof from === "string" ? from : "iso");
+  const error = await withBmc(host, lab, readingPatience(lab, signal), look).catch(caught);
+  if (error && ["bmc-unsupported", "bmc-misconfigured"].includes(error.id)) throw error;
 }
 
 /** Most BMCs only sample an image when it is inserted, and stream it once the host boots. Some download it whole. */

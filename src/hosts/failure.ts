@@ -53,6 +53,19 @@ export class HardwareError extends Error {
   }
 }
 
+/** What a BMC does that answers, but is stuck. */
+export const STUCK_BMC: string[] = [
+  "bmc-busy",
+  "bmc-command-failed",
+  "bmc-command-ignored",
+  "bmc-image-not-read",
+] satisfies FailureId[];
+
+export function noVirtualMedia(): HardwareError {
+  const fix = "Give the BMC's redfish-virtualmedia:// address, or boot with `device: pxe`.";
+  return new HardwareError("bmc-misconfigured", "IPMI cannot mount an ISO", fix);
+}
+
 /** Gives a known failure as a value, and lets any other error through. */
 export function caught(error: unknown): HardwareError {
   if (error instanceof HardwareError) return error;

@@ -8,18 +8,31 @@ import { diskChecks } from "./checks/disks.ts";
 import { planChecks } from "./checks/plan.ts";
 import { settingsSchema } from "./settings.ts";
 import { bootStep } from "./steps/boot.ts";
+import { clearBmcJobsStep } from "./steps/clear-bmc-jobs.ts";
 import { ejectStep } from "./steps/eject.ts";
 import { powerStep } from "./steps/power.ts";
 import { rebootStep } from "./steps/reboot.ts";
+import { resetBmcStep } from "./steps/reset-bmc.ts";
 import { serveStep } from "./steps/serve.ts";
+import { recoveringStuckBmcs } from "./steps/stuck-bmc.ts";
 import { waitForSshStep } from "./steps/wait-for-ssh.ts";
 import { wipeStep } from "./steps/wipe.ts";
 
-const stepKinds: StepKind[] = [powerStep, ejectStep, bootStep, rebootStep, waitForSshStep, wipeStep, serveStep];
+const stepKinds: StepKind[] = [
+  powerStep,
+  ejectStep,
+  bootStep,
+  rebootStep,
+  waitForSshStep,
+  wipeStep,
+  serveStep,
+  resetBmcStep,
+  clearBmcJobsStep,
+];
 
 export const hardwareProduct: Product = {
   name: "hardware",
-  stepKinds,
+  stepKinds: stepKinds.map(recoveringStuckBmcs),
   settings: settingsSchema,
   // An installer's config may name BMCs, which are known only once it is read.
   appliesTo: (plan) =>

@@ -77,6 +77,8 @@ export interface StepTraits {
   /** It waits until its hosts are up. */
   awaitsHosts?: boolean;
   wipesDisks?: boolean;
+  /** It frees a BMC that is stuck. */
+  mendsBmcs?: boolean;
   needsRoot?: boolean;
   /** It runs a cluster's installer, whose configs may name hosts and BMCs. */
   runsInstaller?: boolean;

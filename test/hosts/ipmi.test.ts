@@ -74,7 +74,7 @@ test("an ignored command, a wrong cipher suite and a missing privilege are told 
 /** Powers a host on through an ipmitool that fails with these lines where `when` holds. */
 async function powerOnDespite(when, said) {
   const simulator = await ipmi();
-  const settings = { tools: { ipmitool: "./odd" }, retry: { repeats: 0 } };
+  const settings = { tools: { ipmitool: "./odd" }, retry: { repeats: 0 }, hardware: { restartTimeout: "100ms" } };
   const box = planned([await silentHost("a", simulator.bmc)], [{ power: { hosts: "all", state: "on" } }], settings);
   const failure = `printf '${said}\\nError: Unable to establish IPMI v2 / RMCP+ session\\n' >&2; exit 1`;
   box.write("odd", `#!/bin/sh\ncase "$*" in ${when}) ${failure};; esac\nexec ipmitool "$@"\n`);

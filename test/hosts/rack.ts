@@ -22,6 +22,17 @@ export async function silentHost(name, bmc, more = {}) {
   return { name, address: "127.0.0.1", ssh: { port: await freePort() }, bmc, ...more };
 }
 
+/** A stand-in BMC and a silent host for each name. */
+export async function rackOf(optionsByName) {
+  const bmcs = {};
+  const hosts = [];
+  for (const [name, options] of Object.entries(optionsByName)) {
+    bmcs[name] = await redfish(options);
+    hosts.push(await silentHost(name, bmcs[name].bmc));
+  }
+  return { bmcs, hosts };
+}
+
 /** A sandbox with a plan and `live.iso`. It waits briefly, and repeats nothing unless `more` says so. */
 export function planned(hosts, steps, more = {}) {
   const plan = { version: 1, hosts, steps, retry: { repeats: 0, delay: "0s" }, checkTimeout: "60s", ...more };

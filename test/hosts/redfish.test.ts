@@ -3,21 +3,11 @@ import { X509Certificate } from "node:crypto";
 import { expect, test } from "vitest";
 import { REDFISH_PASSWORD, VENDORS } from "../stand-ins/redfish.ts";
 import { sandbox } from "../support/sandbox.ts";
-import { ISO, planned, redfish, resultsOf, run, runFile, silentHost } from "./rack.ts";
+import { ISO, planned, rackOf, resultsOf, run, runFile } from "./rack.ts";
 
 const OLD_MEDIA = "http://127.0.0.1:1/old.iso";
 const BOOT = { boot: { hosts: "all", iso: "live.iso" } };
 const POWER_ON = { power: { hosts: "all", state: "on" } };
-
-async function rackOf(optionsByName) {
-  const bmcs = {};
-  const hosts = [];
-  for (const [name, options] of Object.entries(optionsByName)) {
-    bmcs[name] = await redfish(options);
-    hosts.push(await silentHost(name, bmcs[name].bmc));
-  }
-  return { bmcs, hosts };
-}
 
 test("every vendor boots the new ISO once, from a running host with old media", async () => {
   const start = (vendor) => [vendor, { vendor, power: "on", media: OLD_MEDIA }];

@@ -1,5 +1,9 @@
 // What the stand-in does: every write, by method and path. Each gives { status, body?, headers? }.
-import { BOOT_TARGETS, pathsOf, RESET_TYPES, ROOT } from "./redfish-resources.ts";
+import { once } from "node:events";
+import http from "node:http";
+import https from "node:https";
+import { buffer } from "node:stream/consumers";
+import { pathsOf, RESET_TYPES, ROOT } from "./redfish-resources.ts";
 
 const DONE = { status: 204 };
 const SAMPLE_BYTES = 512;
@@ -11,16 +15,27 @@ export function refuse(status, MessageId, Message = MessageId) {
   };
 }
 
+/** Like most BMCs, it takes any certificate. */
+async function ask(url, options) {
+  const client = url.startsWith("https:") ? https : http;
+  const [reply] = await once(
+    client.request(url, { ...options, agent: false, rejectUnauthorized: false }).end(),
+    "response",
+  );
+  const certificate = reply.socket.getPeerCertificate?.().raw;
+  return { status: reply.statusCode, headers: reply.headers, certificate, body: await buffer(reply) };
+}
+
 async function readRange(url, start, end) {
-  const reply = await fetch(url, { headers: { Range: `bytes=${start}-${end}` } });
-  if (reply.status !== 206) throw new Error(`a range got HTTP ${reply.status}`);
-  return Buffer.from(await reply.arrayBuffer());
+  const { status, body } = await ask(url, { headers: { Range: `bytes=${start}-${end}` } });
+  if (status !== 206) throw new Error(`a range got HTTP ${status}`);
+  return body;
 }
 
 async function sizeAt(url) {
-  const reply = await fetch(url, { method: "HEAD" });
-  if (!reply.ok) throw new Error(`HEAD got HTTP ${reply.status}`);
-  return Number(reply.headers.get("content-length"));
+  const { status, headers } = await ask(url, { method: "HEAD" });
+  if (status !== 200) throw new Error(`HEAD got HTTP ${status}`);
+  return Number(headers["content-length"]);
 }
 
 /** As a booting host reads it: in pieces. */
@@ -33,7 +48,7 @@ async function streamImage(url) {
   ]);
 }
 
-export function actionsOf(profile, state, onPower) {
+export function actionsOf(profile, state, { onPower, restart }) {
   const paths = pathsOf(profile);
   const obeys = (command) => !state.ignores.includes(command);
   const recent = { eject: false, off: false };
@@ -42,19 +57,20 @@ export function actionsOf(profile, state, onPower) {
   function bootSource() {
     const { target, enabled, uri } = state.boot;
     const chosen = enabled === "Disabled" ? "None" : target;
-    const wantsCd = state.bootsCdNext || chosen === profile.cdTarget;
+    const wantsCd = state.bootsCdNext || chosen.replace(/^Uefi/, "") === profile.cdTarget;
     if (wantsCd && state.media) return { target: "cd", url: state.media };
     if (chosen === "UefiHttp") return { target: "http", url: uri };
     return { target: chosen === "Pxe" ? "pxe" : "disk" };
   }
 
   async function start() {
-    const { target, url } = obeys("boot-order") ? bootSource() : { target: "disk" };
+    const { target, url } = obeys("boot-order") && state.jobs.length === 0 ? bootSource() : { target: "disk" };
+    const { mode } = state.boot;
     if (state.boot.enabled === "Once") Object.assign(state.boot, { target: "None", enabled: "Disabled" });
     state.bootsCdNext = false;
     const image =
       url && obeys("fetch") && !state.hostReadsMedia ? await streamImage(url).catch(() => undefined) : undefined;
-    state.boots.push({ target, url, image });
+    state.boots.push({ target, url, image, mode });
     await onPower?.("on", { target, url, image });
   }
 
@@ -75,10 +91,34 @@ export function actionsOf(profile, state, onPower) {
     const { BootSourceOverrideTarget: target, BootSourceOverrideEnabled: enabled, BootSourceOverrideMode: mode } = Boot;
     if (profile.refusesBootChangeWhileOn && state.power === "on")
       return refuse(400, "iLO.2.14.UnableToModifyDuringSystemPOST");
-    if (!BOOT_TARGETS.includes(target)) return refuse(400, "Base.1.8.PropertyValueNotInList");
+    if (mode && (profile.bootMode !== "field" || profile.modeInSettings))
+      return refuse(400, "Base.1.8.PropertyUnknown");
+    if (mode && Object.keys(Boot).length === 1 && profile.importsConfiguration) return setMode({ Boot });
+    if (!profile.bootTargets.includes(target)) return refuse(400, "Base.1.8.PropertyValueNotInList");
     if (!enabled || (profile.needsBootMode && !mode)) return refuse(400, "Base.1.8.PropertyMissing");
-    if (obeys("boot")) state.boot = { target, enabled, mode: mode ?? state.boot.mode, uri: Boot.HttpBootUri };
+    const unnamed = profile.forgetsBootMode ? "Legacy" : state.boot.mode;
+    const inTarget = profile.bootMode === "target" && target.startsWith("Uefi") ? "UEFI" : undefined;
+    if (obeys("boot")) state.boot = { target, enabled, mode: mode ?? inTarget ?? unnamed, uri: Boot.HttpBootUri };
     return DONE;
+  }
+
+  function setMode({ Boot: { BootSourceOverrideMode: mode, ...rest } }) {
+    if (Object.keys(rest).length > 0) return refuse(400, "Base.1.8.PropertyUnknown");
+    state.boot.mode = mode;
+    return DONE;
+  }
+
+  function resetManager({ ResetType }) {
+    if (ResetType !== "GracefulRestart") return refuse(400, "Base.1.8.ActionParameterValueNotInList");
+    // It still answers for a moment.
+    if (obeys("reset")) setTimeout(() => restart(1), 300);
+    return DONE;
+  }
+
+  function clearJobs({ JobID }) {
+    if (JobID !== "JID_CLEARALL") return refuse(400, "IDRAC.2.8.SUP011");
+    if (obeys("clear-jobs")) state.jobs = [];
+    return { status: 200 };
   }
 
   function importConfiguration({ ShareParameters, ImportBuffer = "" }) {
@@ -92,18 +132,21 @@ export function actionsOf(profile, state, onPower) {
       return { TaskState: "Completed", TaskStatus: "OK" };
     };
     const path = `${ROOT}/TaskService/Tasks/JID_${state.tasks.size}`;
-    state.tasks.set(path, { polls: 0, finish });
+    state.tasks.set(path, { polls: -profile.taskMissingFor, finish });
     return { status: 202, headers: { Location: path } };
   }
 
   async function mount(url) {
     if (state.media) return refuse(500, "Base.1.8.ResourceInUse", "An image is already attached.");
     if (!/^https?:\/\/[^?=]+\.iso$/.test(url)) return refuse(400, "Base.1.8.ActionParameterValueFormatError");
+    if (profile.mountsOnlyHttps && !url.startsWith("https:"))
+      return refuse(400, "Base.1.13.0.ResourceAtUriInUnknownFormat");
     const isTooSoon = profile.failsInsertAfterEject && recent.eject;
     recent.eject = false;
     if (isTooSoon) return refuse(500, "Base.1.8.InternalError");
     try {
       if (obeys("fetch")) await readRange(url, 0, Math.max(0, Math.min(SAMPLE_BYTES, (await sizeAt(url)) - 2)));
+      if (url.startsWith("https:")) state.imageCertificate = (await ask(url, { method: "HEAD" })).certificate;
     } catch (error) {
       return refuse(400, "IDRAC.2.8.RAC0720", `Unable to locate the ISO: ${error.message}`);
     }
@@ -148,7 +191,15 @@ export function actionsOf(profile, state, onPower) {
   ];
   return {
     ...Object.fromEntries(Object.keys(profile.slots).map(internalSlot)),
+    // It takes an image, from which the host does not boot.
+    [`POST ${paths.media}/${profile.deadSlot}/Do/Insert`]: ({ Image }) => {
+      state.otherMedia[profile.deadSlot] = Image;
+      return DONE;
+    },
     [`POST ${paths.reset}`]: reset,
+    [`POST ${paths.restart}`]: resetManager,
+    [`POST ${paths.jobService}/Do/Delete`]: clearJobs,
+    [`PATCH ${paths.settings}`]: setMode,
     [`PATCH ${paths.boot}`]: setBoot,
     [`POST ${paths.import}`]: importConfiguration,
     [`POST ${cd}/Do/Insert`]: insert,

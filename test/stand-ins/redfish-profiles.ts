@@ -16,6 +16,11 @@ const GENERIC = {
   log: "Sel",
   /** What an insert must hold beside `Image`. Any other field is rejected. */
   insertNeeds: [],
+  bootTargets: ["None", "Pxe", "Hdd", "Cd", "UsbCd", "UefiHttp"],
+  /** Where the boot mode is: in its own "field", in the "target", or "none". */
+  bootMode: "field",
+  /** How many looks at a new task get a 404. */
+  taskMissingFor: 0,
 };
 
 const DELL = {
@@ -23,7 +28,11 @@ const DELL = {
   model: "PowerEdge R650",
   system: "System.Embedded.1",
   manager: "iDRAC.Embedded.1",
+  managerModel: "15G Monolithic",
+  managerLog: "Lclog",
   importsConfiguration: true,
+  /** Cleared by the job "service", or one by one in the "collection". */
+  jobQueue: "service",
 };
 const DELL_SLOTS = { slots: { 1: ["CD", "DVD", "USBStick"], 2: ["CD", "DVD", "USBStick"] }, cd: "1" };
 const HPE = {
@@ -34,6 +43,7 @@ const HPE = {
   slots: { 1: ["Floppy", "USBStick"], 2: ["CD", "DVD"] },
   cd: "2",
   log: "IML",
+  managerLog: "IEL",
   refusesBootChangeWhileOn: true,
 };
 const SUPERMICRO = {
@@ -45,18 +55,42 @@ const SUPERMICRO = {
   cd: "CD1",
   cdTarget: "UsbCd",
   log: "Log1",
+  forgetsBootMode: true,
 };
 
 const DIFFERENCES = {
   generic: {},
   "basic-login": { sessions: false },
   dell: { ...DELL, ...DELL_SLOTS, firmware: "7.00.00.00", failsInsertAfterEject: true },
-  "dell-idrac8": { ...DELL, firmware: "2.85.85.85", mediaOn: "manager", cdTarget: undefined, importTarget: "string" },
-  "dell-idrac10": { ...DELL, ...DELL_SLOTS, firmware: "1.20.25.00", cdTarget: undefined, conflictsAfterOff: true },
+  "dell-idrac8": {
+    ...DELL,
+    managerModel: "13G Monolithic",
+    jobQueue: "collection",
+    firmware: "2.85.85.85",
+    mediaOn: "manager",
+    cdTarget: undefined,
+    importTarget: "string",
+  },
+  "dell-idrac10": {
+    ...DELL,
+    ...DELL_SLOTS,
+    managerModel: "17G Monolithic",
+    listsSlotsBackwards: true,
+    deadSlot: "2",
+    taskMissingFor: 1,
+    firmware: "1.20.25.00",
+    cdTarget: undefined,
+    conflictsAfterOff: true,
+  },
   hpe: { ...HPE, oem: "Hpe", refusesIdentityEncoding: true },
   "hpe-gen9": { ...HPE, manufacturer: "HP", oem: "Hp", cdTarget: undefined, patchesMedia: true },
   supermicro: { ...SUPERMICRO, insertNeeds: ["TransferProtocolType"], etag: "strong-only" },
-  "supermicro-x10": { ...SUPERMICRO, isoConfig: true },
+  "supermicro-x10": {
+    ...SUPERMICRO,
+    isoConfig: true,
+    bootMode: "target",
+    bootTargets: ["None", "Pxe", "Hdd", "CD/DVD", "UsbCd", "UefiCd", "UefiHdd", "UefiUsbCd"],
+  },
   lenovo: {
     manufacturer: "Lenovo",
     model: "ThinkSystem SD530",
@@ -74,6 +108,13 @@ const DIFFERENCES = {
     bootSettings: true,
     needsBootMode: true,
     insertNeeds: ["TransferMethod", "UserName", "Password"],
+  },
+  openbmc: {
+    manufacturer: "NVIDIA",
+    managerModel: "OpenBmc",
+    mediaOn: "manager",
+    bootMode: "none",
+    mountsOnlyHttps: true,
   },
   cisco: { manufacturer: "Cisco Systems Inc", slots: { 0: ["CD"], 3: ["CD"] }, cd: "3" },
 };

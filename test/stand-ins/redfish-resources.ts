@@ -1,7 +1,6 @@
 // What the stand-in shows: every resource by path, made from the profile and the current state.
 export const ROOT = "/redfish/v1";
 export const SESSIONS = `${ROOT}/SessionService/Sessions`;
-export const BOOT_TARGETS = ["None", "Pxe", "Hdd", "Cd", "UsbCd", "UefiHttp"];
 export const RESET_TYPES = ["On", "ForceOff", "GracefulShutdown", "ForceRestart"];
 
 const link = (path) => ({ "@odata.id": path });
@@ -21,72 +20,111 @@ export function pathsOf(profile) {
     reset: `${system}/Do/Reset`,
     isoConfig: `${media}/CfgCD`,
     import: `${manager}/Do/Import`,
+    restart: `${manager}/Do/Reset`,
+    settings: `${system}/Settings`,
+    jobs: `${manager}/Jobs`,
+    jobService: `${manager}/JobService`,
   };
 }
 
 export function resourcesOf(profile, state) {
   const paths = pathsOf(profile);
-  const log = `${paths.manager}/LogServices/${profile.log}`;
   const Boot = {
     BootSourceOverrideTarget: state.boot.target,
     BootSourceOverrideEnabled: state.boot.enabled,
-    BootSourceOverrideMode: state.boot.mode,
+    ...(profile.bootMode === "field" && { BootSourceOverrideMode: state.boot.mode }),
     HttpBootUri: state.boot.uri,
-    "BootSourceOverrideTarget@Redfish.AllowableValues": BOOT_TARGETS,
+    "BootSourceOverrideTarget@Redfish.AllowableValues": profile.bootTargets,
   };
   return {
     [ROOT]: {
       RedfishVersion: "1.6.0",
       Systems: link(`${ROOT}/Systems`),
+      Managers: link(`${ROOT}/Managers`),
       AccountService: link(`${ROOT}/AccountService`),
       Links: profile.sessions ? { Sessions: link(SESSIONS) } : {},
     },
-    [`${ROOT}/Systems`]: collection([paths.system, ...state.otherSystems]),
+    [`${ROOT}/Systems`]: collection(state.listsNoSystem ? [] : [paths.system, ...state.otherSystems]),
+    [`${ROOT}/Managers`]: collection([paths.manager]),
     [`${ROOT}/AccountService`]: { Accounts: link(`${ROOT}/AccountService/Accounts`) },
     [`${ROOT}/AccountService/Accounts`]: collection([`${ROOT}/AccountService/Accounts/2`]),
     [`${ROOT}/AccountService/Accounts/2`]: { UserName: state.username, RoleId: state.role },
     [paths.boot]: { Boot },
-    [paths.system]: {
-      ...link(paths.system),
-      Manufacturer: profile.manufacturer,
-      Model: profile.model,
-      UUID: state.uuid,
-      PowerState: state.power === "on" ? "On" : "Off",
-      Boot: profile.bootSettings ? { ...Boot, BootSourceOverrideTarget: "None" } : Boot,
-      ...(profile.bootSettings && { "@Redfish.Settings": { SettingsObject: link(paths.boot) } }),
-      ...(profile.mediaOn === "system" && { VirtualMedia: link(paths.media) }),
-      Links: { ManagedBy: [link(paths.manager)] },
-      Actions: { "#ComputerSystem.Reset": { target: paths.reset, "ResetType@Redfish.AllowableValues": RESET_TYPES } },
-    },
+    [paths.settings]: { Boot: { BootSourceOverrideMode: null } },
+    [paths.system]: state.listsNoSystem
+      ? undefined
+      : {
+          ...link(paths.system),
+          Manufacturer: profile.manufacturer,
+          Model: profile.model,
+          UUID: state.uuid,
+          PowerState: state.power === "on" ? "On" : "Off",
+          Boot: profile.bootSettings ? { ...Boot, BootSourceOverrideTarget: "None" } : Boot,
+          ...(profile.bootSettings && { "@Redfish.Settings": { SettingsObject: link(paths.boot) } }),
+          ...(profile.modeInSettings && { "@Redfish.Settings": { SettingsObject: link(paths.settings) } }),
+          ...(profile.mediaOn === "system" && { VirtualMedia: link(paths.media) }),
+          Links: { ManagedBy: [link(paths.manager)] },
+          Actions: {
+            "#ComputerSystem.Reset": { target: paths.reset, "ResetType@Redfish.AllowableValues": RESET_TYPES },
+          },
+        },
     [paths.manager]: {
       Id: profile.manager,
+      Model: profile.managerModel,
       FirmwareVersion: profile.firmware,
       DateTime: new Date(Date.now() + state.clockSkewSeconds * 1000).toISOString(),
       LogServices: link(`${paths.manager}/LogServices`),
       NetworkProtocol: link(`${paths.manager}/NetworkProtocol`),
       ...(profile.mediaOn === "manager" && { VirtualMedia: link(paths.media) }),
-      ...(profile.importsConfiguration && {
-        Actions: { Oem: { "#OemManager.ImportSystemConfiguration": { target: paths.import } } },
+      ...(profile.jobQueue && {
+        Links: {
+          Oem: {
+            Dell: {
+              Jobs: link(paths.jobs),
+              ...(profile.jobQueue === "service" && { DellJobService: link(paths.jobService) }),
+            },
+          },
+        },
       }),
+      Actions: {
+        "#Manager.Reset": { target: paths.restart, "ResetType@Redfish.AllowableValues": ["GracefulRestart"] },
+        ...(profile.importsConfiguration && {
+          Oem: { "#OemManager.ImportSystemConfiguration": { target: paths.import } },
+        }),
+      },
     },
     [`${paths.manager}/NetworkProtocol`]: {
       IPMI: protocolAt(state.serialConsole?.ipmiPort),
       SSH: protocolAt(state.serialConsole?.sshPort),
     },
-    [`${paths.manager}/LogServices`]: collection([log]),
-    [log]: { Entries: link(`${log}/Entries`) },
-    [`${log}/Entries`]: {
-      Members: state.events.map((Message) => ({ Created: "2025-01-01T00:00:00Z", Severity: "Critical", Message })),
-    },
+    [paths.jobs]: collection(state.jobs.map((id) => `${paths.jobs}/${id}`)),
+    [paths.jobService]: { Actions: { "#DellJobService.DeleteJobQueue": { target: `${paths.jobService}/Do/Delete` } } },
+    ...logResources(profile, state, paths),
     ...mediaResources(profile, state, paths),
   };
+}
+
+function logResources(profile, state, paths) {
+  const services = `${paths.manager}/LogServices`;
+  const logs = Object.entries({
+    [profile.log]: state.events,
+    ...(profile.managerLog && { [profile.managerLog]: state.managerEvents }),
+  });
+  const entry = (Message) => ({ Created: "2025-01-01T00:00:00Z", Severity: "Critical", Message });
+  return Object.fromEntries([
+    [services, collection(logs.map(([id]) => `${services}/${id}`))],
+    ...logs.flatMap(([id, messages]) => [
+      [`${services}/${id}`, { Entries: link(`${services}/${id}/Entries`) }],
+      [`${services}/${id}/Entries`, { Members: messages.map(entry) }],
+    ]),
+  ]);
 }
 
 function mediaResources(profile, state, paths) {
   const ids = profile.isoConfig && !state.media ? [] : Object.keys(profile.slots);
   const slot = (id) => {
     const path = `${paths.media}/${id}`;
-    const image = id === profile.cd ? state.media : undefined;
+    const image = id === profile.cd ? state.media : state.otherMedia[id];
     const Actions = {
       "#VirtualMedia.InsertMedia": { target: `${path}/Do/Insert` },
       "#VirtualMedia.EjectMedia": { target: `${path}/Do/Eject` },
@@ -99,6 +137,7 @@ function mediaResources(profile, state, paths) {
       ...(profile.oem && { Oem: { [profile.oem]: { BootOnNextServerReset: state.bootsCdNext } } }),
     };
   };
+  if (profile.listsSlotsBackwards) ids.reverse();
   const isoActions = {
     "#IsoConfig.Mount": { target: `${paths.isoConfig}/Do/Mount` },
     "#IsoConfig.UnMount": { target: `${paths.isoConfig}/Do/UnMount` },

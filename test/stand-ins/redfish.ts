@@ -14,21 +14,30 @@ export const VENDORS = Object.keys(PROFILES);
 const MOST_SESSIONS = 4;
 
 /**
- * Options: `vendor` (one of VENDORS), `address`, `tls` ({key, cert}), and `onPower(state, {target, url, image})`, which
+ * Options: `vendor` (one of VENDORS), `differs` (changes to its profile), `address`, `tls` ({key, cert}), and `onPower(state, {target, url, image})`, which
  * is awaited at each change: `target` is cd, http, pxe or disk, and `image` the bytes that the host read.
  *
  * The other options start `state`, which a test may read and change at any time:
  * - `power` ("on" or "off"), `media` (the URL of a mounted image), `role`, `uuid`, `clockSkewSeconds`, `events`.
  * - `ignores`: commands that are accepted and not carried out: power, eject (stuck media), insert, boot, boot-order
- *   (the override is shown, and the disk boots), fetch (the image is never read).
+ *   (the override is shown, and the disk boots), fetch (the image is never read), reset, clear-jobs.
+ * - `jobs`: the ids in a Dell's job queue. While there are any, the host boots from its disk.
+ * - `otherMedia` (images by slot), `managerEvents` (the BMC's own log), `listsNoSystem` (until a restart).
  * - `busy`: how many of the next requests get a 503. `actionSeconds`: how long each write takes.
  * - `hostReadsMedia`: `onPower` gets only the URL, for a virtual machine that reads it piece by piece.
  * - `serialConsole`: `{ ipmiPort, sshPort }`, either or both, which it advertises at its own address. The test serves
  *   them, with the same `username` and `password`.
- * - Kept by the stand-in: `boots`, `failedLogins`, `sessions`.
+ * - Kept by the stand-in: `boots`, `failedLogins`, `sessions`, `restarts`, `imageCertificate`.
  */
-export async function startRedfish({ vendor = "generic", address = "127.0.0.1", tls, onPower, ...start } = {}) {
-  const profile = PROFILES[vendor];
+export async function startRedfish({
+  vendor = "generic",
+  address = "127.0.0.1",
+  differs,
+  tls,
+  onPower,
+  ...start
+} = {}) {
+  const profile = { ...PROFILES[vendor], ...differs };
   const state = {
     power: "off",
     media: undefined,
@@ -38,6 +47,11 @@ export async function startRedfish({ vendor = "generic", address = "127.0.0.1", 
     uuid: randomUUID(),
     clockSkewSeconds: 0,
     events: [],
+    managerEvents: [],
+    otherMedia: {},
+    jobs: [],
+    listsNoSystem: false,
+    restarts: 0,
     otherSystems: [],
     ignores: [],
     busy: 0,
@@ -50,7 +64,7 @@ export async function startRedfish({ vendor = "generic", address = "127.0.0.1", 
     tasks: new Map(),
     ...start,
   };
-  const actions = actionsOf(profile, state, onPower);
+  const actions = actionsOf(profile, state, { onPower, restart });
   const requests = [];
   let version = 1;
 
@@ -76,10 +90,9 @@ export async function startRedfish({ vendor = "generic", address = "127.0.0.1", 
 
   function read(path) {
     const task = state.tasks.get(path);
-    if (task)
-      return task.polls++ === 0
-        ? { status: 202, body: { TaskState: "Running" } }
-        : { status: 200, body: task.finish() };
+    const polls = task ? task.polls++ : -1;
+    if (polls === 0) return { status: 202, body: { TaskState: "Running" } };
+    if (polls > 0) return { status: 200, body: task.finish() };
     const body = resourcesOf(profile, state)[path];
     return body
       ? { status: 200, body, headers: { ETag: `W/"${version}"` } }
@@ -113,6 +126,10 @@ export async function startRedfish({ vendor = "generic", address = "127.0.0.1", 
       return refuse(415, "Base.1.8.MalformedJSON");
     if (method === "POST" && path === SESSIONS && profile.sessions) return logIn(JSON.parse(payload));
     if (!isAuthorized(headers)) return refuse(401, "Base.1.8.NoValidSession");
+    if (method === "DELETE" && path.startsWith(pathsOf(profile).jobs)) {
+      state.jobs = state.jobs.filter((id) => !path.endsWith(`/${id}`));
+      return { status: 200 };
+    }
     if (method === "DELETE") return { status: state.sessions.delete(path.slice(SESSIONS.length + 1)) ? 204 : 404 };
     return hasBody ? write(method, path, headers["if-match"], JSON.parse(payload)) : read(path);
   }
@@ -124,9 +141,23 @@ export async function startRedfish({ vendor = "generic", address = "127.0.0.1", 
     response.writeHead(status, { "Content-Type": "application/json", ...headers }).end(body && JSON.stringify(body));
   }
 
+  /** It refuses connections for that long, and comes back without its sessions, at first with no system. */
+  function restart(seconds) {
+    server.close().closeAllConnections();
+    state.sessions.clear();
+    state.restarts += 1;
+    state.listsNoSystem = true;
+    timers.push(
+      setTimeout(() => server.listen(port, address), seconds * 1000),
+      setTimeout(() => Object.assign(state, { listsNoSystem: false }), seconds * 1500),
+    );
+  }
+
+  const timers = [];
   const server = (tls ? createTlsServer(tls, handle) : createServer(handle)).listen(0, address);
   await once(server, "listening");
-  const host = `${address.includes(":") ? `[${address}]` : address}:${server.address().port}`;
+  const { port } = server.address();
+  const host = `${address.includes(":") ? `[${address}]` : address}:${port}`;
   return {
     /** A plan's `bmc` block. */
     bmc: {
@@ -136,11 +167,13 @@ export async function startRedfish({ vendor = "generic", address = "127.0.0.1", 
     },
     host,
     state,
+    restart,
     /** Such as "GET /redfish/v1". */
     requests,
     /** The requests that could change the server. */
     writes: () => requests.filter((request) => !request.startsWith("GET") && !request.includes(SESSIONS)),
     async stop() {
+      for (const timer of timers) clearTimeout(timer);
       server.close().closeAllConnections();
       await once(server, "close");
     },

@@ -28,14 +28,22 @@ export function ipmitoolOf(lab: Lab): string {
   );
 }
 
-export function stepPatience(lab: Lab, signal: AbortSignal): Patience {
-  return { signal, answerSeconds: ANSWER_SECONDS, confirmSeconds: settingsOf(lab.plan).confirmTimeout };
+export function stepPatience(lab: Lab, signal: AbortSignal, onWait?: Patience["onWait"]): Patience {
+  const { confirmTimeout, restartTimeout } = settingsOf(lab.plan);
+  return {
+    signal,
+    answerSeconds: ANSWER_SECONDS,
+    confirmSeconds: confirmTimeout,
+    restartSeconds: restartTimeout,
+    onWait,
+  };
 }
 
 /** Checks only read, and do not wait long for a BMC in trouble. */
 export function readingPatience(lab: Lab, signal: AbortSignal): Patience {
   const seconds = lab.plan.checkTimeoutSeconds;
-  return { signal, answerSeconds: seconds, confirmSeconds: Math.min(seconds, settingsOf(lab.plan).confirmTimeout) };
+  const confirmSeconds = Math.min(seconds, settingsOf(lab.plan).confirmTimeout);
+  return { signal, answerSeconds: seconds, confirmSeconds, restartSeconds: 0 };
 }
 
 /** Logs in for `use`, and out after it: BMCs have room for only a few sessions. */
@@ -53,16 +61,31 @@ export async function withBmc<Result>(
   }
 }
 
+/** Returns once the BMC has stopped answering. It needs no more than a login, as the BMC may be stuck. */
+export async function resetBmc(host: Host, lab: Lab, patience: Patience): Promise<void> {
+  const { address, ...login } = await loginOf(host, lab);
+  if (address.protocol === "redfish") {
+    const { resetRedfish } = await import("../redfish/reset.ts");
+    return resetRedfish({ ...login, address, patience });
+  }
+  const { resetIpmi } = await import("../ipmi/controller.ts");
+  return resetIpmi({ ...login, program: ipmitoolOf(lab), env: lab.env, address, patience });
+}
+
 async function connect(host: Host, lab: Lab, patience: Patience): Promise<Controller> {
-  const { bmc, address } = bmcOf(host);
-  if (bmc.password) lab.secrets.add([bmc.password]);
-  const gate = await gateOf(address, bmc, lab);
+  const { address, ...login } = await loginOf(host, lab);
   if (address.protocol === "redfish") {
     const { connectRedfish } = await import("../redfish/controller.ts");
-    return connectRedfish({ address, bmc, gate, patience });
+    return connectRedfish({ ...login, address, patience });
   }
   const { connectIpmi } = await import("../ipmi/controller.ts");
-  return connectIpmi({ program: ipmitoolOf(lab), env: lab.env, address, bmc, gate, patience });
+  return connectIpmi({ ...login, program: ipmitoolOf(lab), env: lab.env, address, patience });
+}
+
+async function loginOf(host: Host, lab: Lab): Promise<{ bmc: Bmc; address: BmcAddress; gate: LoginGate }> {
+  const { bmc, address } = bmcOf(host);
+  if (bmc.password) lab.secrets.add([bmc.password]);
+  return { bmc, address, gate: await gateOf(address, bmc, lab) };
 }
 
 /** Each protocol has its own, as an account that Redfish accepts may be barred from IPMI or SSH. */

@@ -10,6 +10,16 @@ export interface Patience {
   answerSeconds: number;
   /** For a busy BMC to become ready, or a command to take effect. */
   confirmSeconds: number;
+  /** For a BMC that does not answer, and may be restarting. */
+  restartSeconds: number;
+  /** Told when such a wait begins. */
+  onWait?(message: string): void;
+}
+
+export interface BootImage {
+  url: string;
+  /** The same image over HTTPS. Absent for a URL of the user's. */
+  secureUrl?(): Promise<string>;
 }
 
 export interface Account {
@@ -46,9 +56,14 @@ export interface Controller {
   media(): Promise<string[] | undefined>;
   /** Gives the names of the images that it ejected. */
   eject(): Promise<string[]>;
+  /** Only reads. Throws `bmc-unsupported` where the BMC shows that such a boot cannot work. */
+  requireBoot(from: BootDevice | "iso"): Promise<void>;
+  /** Without `uefi` the host keeps its boot mode. */
   bootFromDevice(device: BootDevice, uefi: boolean): Promise<Override>;
-  /** Absent where the protocol has no virtual media. Eject first. */
-  bootFromImage?(url: string, uefi: boolean): Promise<Override>;
+  /** Eject first. */
+  bootFromImage(image: BootImage, uefi: boolean): Promise<Override>;
+  /** Gives how many jobs it deleted. Only Dell has such a queue. */
+  clearJobs(): Promise<number | undefined>;
   /** Power, boot settings and health, for people. */
   status(): Promise<string>;
   eventLog(): Promise<string | undefined>;

@@ -32,7 +32,7 @@ async function collectBmc(host: Host, lab: Lab, writer: EvidenceWriter): Promise
       await writer.saveFile(`${folder}/console.log${suffix}`, `${recording}${suffix}`);
   const patience = stepPatience(lab, writer.signal);
   const confirmSeconds = Math.min(BUSY_SECONDS, patience.confirmSeconds);
-  await withBmc(host, lab, { ...patience, confirmSeconds }, async (controller) => {
+  await withBmc(host, lab, { ...patience, confirmSeconds, restartSeconds: 0 }, async (controller) => {
     const media = await controller.media().catch((error: unknown) => [`unknown: ${caught(error).message}`]);
     const summary = [
       `BMC: ${controller.description}`,

@@ -7,11 +7,13 @@ import { awaitsAttempt, type Host, type Step } from "../../model/plan.ts";
 import { phaseOf } from "../../model/step-id.ts";
 import { bmcOf, ipmitoolOf } from "../bmc/connect.ts";
 import { trustOf } from "../bmc/trust.ts";
-import { noVirtualMedia } from "../boot-host.ts";
+import { noVirtualMedia } from "../failure.ts";
+import { planCertificate } from "../serve/certificate.ts";
 import { isUrl } from "../serve/image.ts";
 import { requireFile } from "../serve/publish.ts";
+import { settingsOf } from "../settings.ts";
 import { judgeListing } from "../wipe/judge.ts";
-import { attempt, hostsOf, names, stepsBefore, type Use, usesOf } from "./uses.ts";
+import { attempt, BMC_STEPS, hostsOf, names, stepsBefore, type Use, usesOf } from "./uses.ts";
 
 /** What is certain to stop a hardware step, and shows without contacting anything. */
 export const planChecks: Check[] = [
@@ -20,7 +22,7 @@ export const planChecks: Check[] = [
     summary: "Each host that a step powers or boots has a usable BMC entry of its own",
     stage: "input",
     probes(lab) {
-      const needed = usesOf(lab.plan, "power", "eject", "boot");
+      const needed = usesOf(lab.plan, ...BMC_STEPS);
       const live = usesOf(lab.plan, "wipe").filter(({ liveIso }) => liveIso);
       return hostsOf([...needed, ...live]).map((host) => ({
         host: host.name,
@@ -52,6 +54,18 @@ export const planChecks: Check[] = [
           }),
         ),
       ),
+  },
+  {
+    id: "serve-certificate",
+    summary: "The plan's certificate for serving over HTTPS can be used",
+    stage: "input",
+    probes(lab) {
+      const judge = async (): Promise<Verdict> => {
+        await planCertificate(lab);
+        return pass("The certificate and its key can be read.");
+      };
+      return settingsOf(lab.plan).certificate === undefined ? [] : [{ run: () => attempt(undefined, judge) }];
+    },
   },
   {
     id: "wipe-plan",

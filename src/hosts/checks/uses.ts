@@ -9,13 +9,18 @@ import {
   type Step,
   selectHosts,
 } from "../../model/plan.ts";
+import type { BootDevice } from "../bmc/controller.ts";
 import { caught, type HardwareError } from "../failure.ts";
+
+/** The kinds that cannot work without the BMC. */
+export const BMC_STEPS = ["power", "eject", "boot", "reset-bmc", "clear-bmc-jobs"];
 
 /** A hardware step, with the keys that the checks care for. */
 export interface Use {
   step: Step;
   hosts: Host[];
   iso?: string;
+  device?: BootDevice;
   liveIso?: string;
   files?: string[];
 }

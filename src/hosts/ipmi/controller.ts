@@ -1,5 +1,6 @@
-import { confirm } from "../bmc/confirm.ts";
+import { confirm, RESET_BY_HAND } from "../bmc/confirm.ts";
 import type { BootDevice, Controller, Override, PowerState } from "../bmc/controller.ts";
+import { caught, noVirtualMedia } from "../failure.ts";
 import { type IpmiTarget, ipmitool, ipmitoolOptional } from "./ipmitool.ts";
 
 // Raw commands, because ipmitool's own mishandle UEFI in old releases and print in the local format.
@@ -27,6 +28,11 @@ export async function connectIpmi(target: IpmiTarget): Promise<Controller> {
     setPower: (state) => setPower(target, state),
     media: async () => undefined,
     eject: async () => [],
+    async requireBoot(from) {
+      if (from === "iso") throw noVirtualMedia();
+    },
+    bootFromImage: () => Promise.reject(noVirtualMedia()),
+    clearJobs: async () => undefined,
     bootFromDevice: (device, uefi) => bootFromDevice(target, device, uefi),
     status: () => ipmitool(target, "read the status", ["chassis", "status"]),
     // Not `elist`, which may rewrite the BMC's sensor records.
@@ -34,6 +40,24 @@ export async function connectIpmi(target: IpmiTarget): Promise<Controller> {
     consoles: async () => [target.address],
     logOut: async () => {},
   };
+}
+
+export async function resetIpmi(target: IpmiTarget): Promise<void> {
+  await readPower(target);
+  // From here on silence is the aim: the BMC may even go before it answers.
+  const hasty = { ...target, patience: { ...target.patience, restartSeconds: 0 } };
+  const isGone = (asking: Promise<unknown>): Promise<boolean> =>
+    asking.then(
+      () => false,
+      (error: unknown) => {
+        if (caught(error).id !== "bmc-unreachable") throw error;
+        return true;
+      },
+    );
+  if (await isGone(ipmitool(hasty, "reset", ["mc", "reset", "cold"]))) return;
+  const stillWrong = async (): Promise<string | undefined> =>
+    (await isGone(readPower(hasty))) ? undefined : "it still answers";
+  await confirm("reset", target.patience, stillWrong, RESET_BY_HAND);
 }
 
 async function readPower(target: IpmiTarget): Promise<PowerState> {
@@ -54,7 +78,9 @@ async function bootFromDevice(target: IpmiTarget, device: BootDevice, uefi: bool
   const command = `boot once from ${device}`;
   // Without this the choice lapses after 60 s.
   await ipmitoolOptional(target, command, KEEP_BOOT_FLAGS);
-  const flags = [0x05, FLAGS.valid | (uefi ? FLAGS.uefi : 0), DEVICES[device], 0, 0, 0];
+  // IPMI cannot leave the mode open. The flags of the last override are all that it shows of the host's own.
+  const [, , lastMode = 0] = (await readBytes(target, "read the boot device", GET_BOOT_FLAGS)) ?? [];
+  const flags = [0x05, FLAGS.valid | (uefi ? FLAGS.uefi : lastMode & FLAGS.uefi), DEVICES[device], 0, 0, 0];
   await ipmitool(target, command, [...SET_BOOT_OPTION, ...flags.map((byte) => `0x${byte.toString(16)}`)]);
   let isPersistent = false;
   await confirm(command, target.patience, async () => {

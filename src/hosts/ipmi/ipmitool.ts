@@ -3,7 +3,7 @@ import { hostAndPort } from "../../http/urls.ts";
 import type { Bmc } from "../../model/plan.ts";
 import { type ProgramResult, runProgram } from "../../process/run-program.ts";
 import type { IpmiAddress } from "../bmc/address.ts";
-import { pauses, RESET_BMC } from "../bmc/confirm.ts";
+import { pauses, RESET_BMC, restartPauses } from "../bmc/confirm.ts";
 import type { Patience } from "../bmc/controller.ts";
 import { type LoginGate, loginRefused } from "../bmc/login-gate.ts";
 import { HardwareError } from "../failure.ts";
@@ -51,11 +51,17 @@ export function invocation(
 /** Gives the command's output. `action` names it in messages. */
 export async function ipmitool(target: IpmiTarget, action: string, args: string[]): Promise<string> {
   const pause = pauses(target.patience.confirmSeconds, target.patience.signal);
+  const awaitRestart = restartPauses(target.patience);
   for (;;) {
     const result = await target.gate.pass(() => logInAndRun(target, args));
     if (result.exitCode === 0) return result.stdout;
     const error = failureOf(target, action, result);
-    if (error.id !== "bmc-busy" || !(await pause(1))) throw error;
+    // Some BMCs meet a wrong password with silence, and it must not be sent again and again.
+    const mayRestart =
+      error.id === "bmc-unreachable" &&
+      !/Address lookup/.test(result.stderr) &&
+      (target.gate.isProven || !/RAKP/.test(result.stderr));
+    if (!(mayRestart ? await awaitRestart(error.message) : error.id === "bmc-busy" && (await pause(1)))) throw error;
   }
 }
 

@@ -1,7 +1,8 @@
 import { confirm } from "../bmc/confirm.ts";
-import type { BootDevice, Override } from "../bmc/controller.ts";
+import type { Override } from "../bmc/controller.ts";
 import { HardwareError } from "../failure.ts";
-import { isMadeBy, type Server } from "./discover.ts";
+import type { Client } from "./client.ts";
+import { dellGeneration, isMadeBy, type Server } from "./discover.ts";
 import { at, keysAt, linkAt, listAt, textAt } from "./json.ts";
 import { expectOk, isOk, type Reply } from "./reply.ts";
 
@@ -9,45 +10,45 @@ const TARGET = "BootSourceOverrideTarget";
 const ENABLED = "BootSourceOverrideEnabled";
 const MODE = "BootSourceOverrideMode";
 
-export function bootFromDevice(server: Server, device: BootDevice, uefi: boolean): Promise<Override> {
-  return override(server, device === "pxe" ? "Pxe" : "Hdd", uefi ? { [MODE]: "UEFI" } : {});
+/** Standard first. Supermicro X10 has no mode field, and a second name for each target that means UEFI. */
+const TARGETS = { pxe: ["Pxe"], disk: ["Hdd"], cd: ["Cd", "CD/DVD"], http: ["UefiHttp"] };
+const UEFI_TWIN = /^Uefi(Usb)?(Cd|Hdd|Pxe)$/;
+
+export type BootSource = keyof typeof TARGETS;
+
+/** Throws where the BMC lists its boot targets, and has none for the source. */
+export function requireTarget(server: Server, source: BootSource): void {
+  if (source !== "cd" || !dellImport(server)) targetFor(server, source, false);
 }
 
-export function bootFromHttp(server: Server, url: string): Promise<Override> {
-  return override(server, "UefiHttp", { [MODE]: "UEFI", HttpBootUri: url });
-}
-
-export async function bootFromCd(server: Server, uefi: boolean): Promise<Override> {
-  const dell = dellImport(server);
-  if (dell) return importDellBoot(server, dell);
-  const hasUsbCd = listAt(server.system, "Boot", `${TARGET}@Redfish.AllowableValues`).includes("UsbCd");
-  const usesUsbCd = isMadeBy(server, /supermicro/i) && !/ARS-111GL/i.test(textAt(server.system, "Model") ?? "");
-  return override(server, hasUsbCd && usesUsbCd ? "UsbCd" : "Cd", uefi ? { [MODE]: "UEFI" } : {});
-}
-
-async function override(server: Server, target: string, more: Record<string, string>): Promise<Override> {
-  const { client } = server;
-  const command = `boot once from ${target}`;
-  const system = await client.read(server.path);
-  const allowed = listAt(system, "Boot", `${TARGET}@Redfish.AllowableValues`);
-  if (allowed.length > 0 && !allowed.includes(target)) {
-    const message = `the BMC cannot boot from ${target}, only from ${allowed.join(", ")}`;
-    throw new HardwareError("bmc-unsupported", message, "Boot this host another way.");
+export async function bootOnce(server: Server, source: BootSource, uefi: boolean, url?: string): Promise<Override> {
+  const places = await readPlaces(server);
+  const dell = source === "cd" && dellImport(server);
+  if (dell) {
+    if (uefi && places.mode === "Legacy") await sendBoot("ask for UEFI mode", places, { [MODE]: "UEFI" });
+    return importDellBoot(server, dell);
   }
-  const settings = linkAt(system, "@Redfish.Settings", "SettingsObject");
-  const pending = await client.readOptional(settings);
-  const path = settings && at(pending, "Boot", TARGET) !== undefined ? settings : server.path;
-  const wanted = { [TARGET]: target, [ENABLED]: "Once", ...more };
-  expectOk(command, await patchBoot(server, path, wanted, at(system, "Boot")));
+  const target = targetFor(server, source, uefi || UEFI_TWIN.test(textAt(places.shown, TARGET) ?? ""));
+  const command = `boot once from ${target}`;
+  const mode = places.hasMode && uefi ? "UEFI" : places.mode;
+  const wanted = { [TARGET]: target, [ENABLED]: "Once", ...(url && { HttpBootUri: url }) };
+  const withMode = mode ? { ...wanted, [MODE]: mode } : wanted;
+  // Supermicro falls back to Legacy when the mode is left out, while Dell makes a job of a mode that is named.
+  await sendBoot(command, places, mode !== places.mode || isMadeBy(server, /supermicro/i) ? withMode : wanted);
+  const readMode = async (): Promise<string | undefined> =>
+    textAt(await server.client.read(places.pathOf(MODE)), "Boot", MODE) ?? mode;
+  // Its boards are sold under other names too.
+  if (mode && mode === places.mode && (await readMode()) !== mode) await sendBoot(command, places, withMode);
 
   let enabled: string | undefined;
-  await confirm(command, client.patience, async () => {
-    const boot = at(await client.read(path), "Boot");
+  await confirm(command, server.client.patience, async () => {
+    const boot = at(await server.client.read(places.pathOf(TARGET)), "Boot");
     enabled = textAt(boot, ENABLED);
     if (enabled === "Disabled") return "the boot override is still disabled";
-    if (more[MODE] && textAt(boot, MODE) === "Legacy") return "the boot mode is still Legacy";
+    const shownMode = places.pathOf(MODE) === places.pathOf(TARGET) ? textAt(boot, MODE) : await readMode();
+    if (mode === "UEFI" && shownMode === "Legacy") return "the boot mode is still Legacy";
     // An emulator shows the CD that it made of an HTTP boot image.
-    const holdsUrl = more.HttpBootUri !== undefined && textAt(boot, "HttpBootUri") === more.HttpBootUri;
+    const holdsUrl = url !== undefined && textAt(boot, "HttpBootUri") === url;
     const shown = textAt(boot, TARGET);
     return shown === target || (holdsUrl && shown === "Cd")
       ? undefined
@@ -56,15 +57,63 @@ async function override(server: Server, target: string, more: Record<string, str
   return enabled === "Continuous" ? "lasting" : "once";
 }
 
+function targetFor(server: Server, source: BootSource, uefi: boolean): string {
+  const allowed = listAt(server.system, "Boot", `${TARGET}@Redfish.AllowableValues`);
+  const [standard = ""] = TARGETS[source];
+  if (allowed.length === 0) return standard;
+  const isUsb =
+    source === "cd" && isMadeBy(server, /supermicro/i) && !/ARS-111GL/i.test(textAt(server.system, "Model") ?? "");
+  const names = [...(isUsb ? ["UsbCd"] : []), ...TARGETS[source]];
+  const target = names.flatMap((name) => (uefi ? [`Uefi${name}`, name] : name)).find((name) => allowed.includes(name));
+  if (target) return target;
+  const message = `the BMC cannot boot from ${standard}, only from ${allowed.join(", ")}`;
+  throw new HardwareError("bmc-unsupported", message, "Boot this host another way.");
+}
+
+/** Where each boot field is written, and what the fields show now. */
+interface Places {
+  client: Client;
+  pathOf(field: string): string;
+  shown: unknown;
+  hasMode: boolean;
+  mode?: string;
+}
+
+/** A settings resource takes the fields that it holds: all of them, or on iDRAC9 the mode alone. */
+async function readPlaces({ client, path }: Server): Promise<Places> {
+  const system = await client.read(path);
+  const settings = linkAt(system, "@Redfish.Settings", "SettingsObject");
+  const pending = at(await client.readOptional(settings), "Boot");
+  const shown = at(system, "Boot");
+  const isPending = (field: string): boolean => at(pending, field === MODE ? MODE : TARGET) !== undefined;
+  return {
+    client,
+    pathOf: (field) => (settings && isPending(field) ? settings : path),
+    shown,
+    hasMode: isPending(MODE) || at(shown, MODE) !== undefined,
+    mode: textAt(pending, MODE) ?? textAt(shown, MODE),
+  };
+}
+
+async function sendBoot(command: string, places: Places, fields: Record<string, string>): Promise<void> {
+  for (const path of new Set(Object.keys(fields).map(places.pathOf))) {
+    const own = Object.entries(fields).filter(([field]) => places.pathOf(field) === path);
+    expectOk(command, await patchBoot(places, path, Object.fromEntries(own)));
+  }
+}
+
 /** Most BMCs take the target with `Once`. Some need the mode too, and some reject a field that does not change. */
-async function patchBoot(server: Server, path: string, wanted: Record<string, string>, shown: unknown): Promise<Reply> {
-  const patch = (Boot: object): Promise<Reply> => server.client.patch(path, { Boot }, { slow: "HttpBootUri" in Boot });
+async function patchBoot(
+  { client, shown, mode }: Places,
+  path: string,
+  wanted: Record<string, string>,
+): Promise<Reply> {
+  const patch = (Boot: object): Promise<Reply> => client.patch(path, { Boot }, { slow: "HttpBootUri" in Boot });
   const first = await patch(wanted);
   if (first.status !== 400) return first;
-  const mode = textAt(shown, MODE);
   const changed = Object.entries(wanted).filter(([key, value]) => key === TARGET || textAt(shown, key) !== value);
   for (const boot of [{ ...(mode && { [MODE]: mode }), ...wanted }, Object.fromEntries(changed)]) {
-    if (Object.keys(boot).length === Object.keys(wanted).length) continue;
+    if ([0, Object.keys(wanted).length].includes(Object.keys(boot).length)) continue;
     const reply = await patch(boot);
     if (isOk(reply)) return reply;
   }
@@ -81,8 +130,8 @@ function dellImport({ managers }: Server): DellImport | undefined {
   for (const manager of managers) {
     const name = keysAt(manager, "Actions", "Oem").find((key) => key.endsWith("OemManager.ImportSystemConfiguration"));
     const action = name && textAt(manager, "Actions", "Oem", name, "target");
-    if (action && !/^[67]\./.test(textAt(manager, "FirmwareVersion") ?? ""))
-      return { action, component: textAt(manager, "Id") ?? "iDRAC.Embedded.1" };
+    const takesCd = (dellGeneration(manager) ?? 0) < 17 && /^[67]\./.test(textAt(manager, "FirmwareVersion") ?? "");
+    if (action && !takesCd) return { action, component: textAt(manager, "Id") ?? "iDRAC.Embedded.1" };
   }
   return undefined;
 }
@@ -94,7 +143,7 @@ async function importDellBoot({ client }: Server, { action, component }: DellImp
     .join("");
   const ImportBuffer = `<SystemConfiguration><Component FQDD="${component}">${attributes}</Component></SystemConfiguration>`;
   const send = (Target: string | string[]): Promise<Reply> =>
-    client.post(action, { ShareParameters: { Target }, ImportBuffer });
+    client.postJob(action, { ShareParameters: { Target }, ImportBuffer });
   const reply = await send(["ALL"]);
   // Older firmware takes one target, not a list.
   expectOk("boot once from the virtual CD", reply.status === 400 ? await send("ALL") : reply);

@@ -1,4 +1,4 @@
-import { pauses, RESET_BMC } from "../bmc/confirm.ts";
+import { pauses, RESET_BMC, restartPauses } from "../bmc/confirm.ts";
 import type { Patience } from "../bmc/controller.ts";
 import { HardwareError } from "../failure.ts";
 import { linkAt, linksAt, textAt } from "./json.ts";
@@ -24,8 +24,13 @@ export class Client {
     return this.#session.send({ method: "GET", path });
   }
 
+  /** For what is known to exist. After a restart a BMC answers before all its resources are back. */
   async read(path: string): Promise<unknown> {
-    return expectOk(`read ${path}`, await this.get(path)).body;
+    const awaitRestart = restartPauses(this.patience);
+    let reply = await this.get(path);
+    while (reply.status === 404 && this.#session.wasSilent && (await awaitRestart(`the BMC has lost ${path}`)))
+      reply = await this.get(path);
+    return expectOk(`read ${path}`, reply).body;
   }
 
   /** Undefined where there is no link, or the BMC does not show this account what is behind it. */
@@ -43,6 +48,15 @@ export class Client {
     return this.#write({ method: "POST", path, body }, slow);
   }
 
+  /** For a write whose task is the only proof that it was carried out. */
+  postJob(path: string, body: object): Promise<Reply> {
+    return this.#write({ method: "POST", path, body }, false, true);
+  }
+
+  delete(path: string): Promise<Reply> {
+    return this.#write({ method: "DELETE", path }, false);
+  }
+
   /** BMCs disagree on weak ETags, so after a 412 the tag is tried as a strong one, and then left out. */
   async patch(path: string, body: object, { slow = false } = {}): Promise<Reply> {
     const current = await this.get(path);
@@ -54,19 +68,26 @@ export class Client {
     return this.#write({ method: "PATCH", path, body }, slow);
   }
 
-  async #write(call: Call, slow: boolean): Promise<Reply> {
+  async #write(call: Call, slow: boolean, needsTask = false): Promise<Reply> {
     const seconds = this.patience.answerSeconds * (slow ? SLOW_WORK_FACTOR : 1);
     const reply = await this.#session.send({ ...call, seconds });
     const monitor = reply.headers.location ?? textAt(reply.body, "TaskMonitor") ?? linkAt(reply.body);
-    return reply.status === 202 && monitor ? this.#awaitTask(monitor, reply) : reply;
+    return reply.status === 202 && monitor ? this.#awaitTask(monitor, reply, needsTask) : reply;
   }
 
-  async #awaitTask(monitor: string, accepted: Reply): Promise<Reply> {
+  async #awaitTask(monitor: string, accepted: Reply, needsTask: boolean): Promise<Reply> {
     const pause = pauses(this.patience.confirmSeconds * SLOW_WORK_FACTOR, this.patience.signal);
+    const awaitStart = pauses(this.patience.confirmSeconds / 2, this.patience.signal);
+    let wasSeen = false;
     for (let reply = accepted; await pause(retryAfterSeconds(reply)); ) {
       reply = await this.get(monitor);
+      // iDRAC10 names a task before it exists.
+      while (reply.status === 404 && !wasSeen && (await awaitStart())) reply = await this.get(monitor);
+      if (reply.status === 404 && !wasSeen && needsTask)
+        throw new HardwareError("bmc-command-ignored", `the BMC's task ${monitor} never appeared`, RESET_BMC);
       // Some BMCs drop a finished task at once. The read-back then decides.
       if (reply.status === 404 || reply.status === 410) return accepted;
+      wasSeen = true;
       const state = textAt(reply.body, "TaskState") ?? "";
       const hasFailed = FAILED_TASK.includes(state) || textAt(reply.body, "TaskStatus") === "Critical";
       if (hasFailed && isOk(reply)) return { ...reply, status: 500 };

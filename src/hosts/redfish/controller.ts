@@ -1,12 +1,13 @@
 import type { Controller } from "../bmc/controller.ts";
-import { bootFromCd, bootFromDevice, bootFromHttp } from "./boot.ts";
+import { bootOnce, requireTarget } from "./boot.ts";
 import { Client } from "./client.ts";
 import { readConsoles } from "./consoles.ts";
 import { discover, type Server } from "./discover.ts";
 import { clockOf, readAccount, readEventLog, statusOf } from "./facts.ts";
+import { clearJobs } from "./jobs.ts";
 import { textAt } from "./json.ts";
-import { ejectAll, insertImage, mountedImages } from "./media.ts";
-import { readPower, setPower } from "./power.ts";
+import { ejectAll, insertImage, mountedImages, requireCd } from "./media.ts";
+import { readPower, requirePower, setPower } from "./power.ts";
 import { type RedfishTarget, Session } from "./session.ts";
 
 export async function connectRedfish(target: RedfishTarget): Promise<Controller> {
@@ -32,12 +33,18 @@ function controllerOf(server: Server, { address, bmc }: RedfishTarget): Omit<Con
     setPower: (state) => setPower(server, state),
     media: () => mountedImages(server),
     eject: () => ejectAll(server),
-    bootFromDevice: (device, uefi) => bootFromDevice(server, device, uefi),
-    async bootFromImage(url, uefi) {
-      if (address.httpBoot) return bootFromHttp(server, url);
-      await insertImage(server, url);
-      return bootFromCd(server, uefi);
+    async requireBoot(from) {
+      requirePower(server);
+      if (from === "iso" && !address.httpBoot) await requireCd(server);
+      requireTarget(server, from !== "iso" ? from : address.httpBoot ? "http" : "cd");
     },
+    bootFromDevice: (device, uefi) => bootOnce(server, device, uefi),
+    async bootFromImage(image, uefi) {
+      if (address.httpBoot) return bootOnce(server, "http", true, image.url);
+      await insertImage(server, image);
+      return bootOnce(server, "cd", uefi);
+    },
+    clearJobs: () => clearJobs(server),
     status: async () => statusOf(server),
     eventLog: () => readEventLog(server),
     consoles: () => readConsoles(server, address),

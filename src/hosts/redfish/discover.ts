@@ -1,4 +1,4 @@
-import { pauses, RESET_BMC } from "../bmc/confirm.ts";
+import { pauses, RESET_BMC, restartPauses } from "../bmc/confirm.ts";
 import { HardwareError } from "../failure.ts";
 import type { Client } from "./client.ts";
 import { at, linkAt, linksAt, textAt } from "./json.ts";
@@ -20,13 +20,26 @@ export async function discover(client: Client, systemPath: string | undefined): 
   const root = await client.readOptional(SERVICE_ROOT);
   const collection = linkAt(root, "Systems");
   const path = systemPath ?? (await onlySystem(client, collection));
-  const reply = await client.get(path);
-  const system = reply.status === 404 ? undefined : expectOk(`read ${path}`, reply).body;
-  if (at(system, "PowerState") === undefined && at(system, "Boot") === undefined)
-    throw chooseSystem(`the BMC has no system at ${path}`, await systemsOf(client, collection));
+  let system = await readSystem(client, path);
+  if (system === undefined) {
+    const systems = await systemsOf(client, collection);
+    // It may have come back during that wait.
+    system = await readSystem(client, path);
+    if (system === undefined) throw chooseSystem(`the BMC has no system at ${path}`, systems);
+  }
   const managers: unknown[] = [];
   for (const link of await managerLinks(client, root, system)) managers.push(await client.readOptional(link));
   return { client, path: linkAt(system) ?? path, root, system, managers };
+}
+
+async function readSystem(client: Client, path: string): Promise<unknown> {
+  const reply = await client.get(path);
+  const system = reply.status === 404 ? undefined : expectOk(`read ${path}`, reply).body;
+  return isSystem(system) ? system : undefined;
+}
+
+function isSystem(resource: unknown): boolean {
+  return at(resource, "PowerState") !== undefined || at(resource, "Boot") !== undefined;
 }
 
 async function onlySystem(client: Client, collection: string | undefined): Promise<string> {
@@ -42,14 +55,15 @@ async function systemsOf(client: Client, collection: string | undefined): Promis
     throw new HardwareError("bmc-misconfigured", `no Redfish service answers at ${SERVICE_ROOT}`, fix);
   }
   const pause = pauses(client.patience.confirmSeconds, client.patience.signal);
+  const awaitRestart = restartPauses(client.patience);
   do {
     const systems = linksAt(await client.read(collection), "Members");
     if (systems.length > 0) return systems;
-  } while (await pause());
+  } while ((await pause()) || (await awaitRestart("the BMC lists no system")));
   throw new HardwareError("bmc-busy", "the BMC lists no system", RESET_BMC);
 }
 
-async function managerLinks(client: Client, root: unknown, system: unknown): Promise<string[]> {
+export async function managerLinks(client: Client, root: unknown, system: unknown): Promise<string[]> {
   const own = linksAt(system, "Links", "ManagedBy");
   if (own.length > 0) return own;
   const all = await client.members(linkAt(root, "Managers"));
@@ -63,4 +77,9 @@ function chooseSystem(message: string, systems: string[]): HardwareError {
 
 export function isMadeBy({ system, root }: Pick<Server, "system" | "root">, vendor: RegExp): boolean {
   return vendor.test(`${textAt(system, "Manufacturer") ?? ""} ${textAt(root, "Vendor") ?? ""}`);
+}
+
+/** The number that starts an iDRAC's model: 14 to 16 are iDRAC9, and 17 on iDRAC10. */
+export function dellGeneration(manager: unknown): number | undefined {
+  return Number(/^(\d+)G\b/.exec(textAt(manager, "Model") ?? "")?.[1]) || undefined;
 }

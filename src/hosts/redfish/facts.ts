@@ -8,8 +8,8 @@ const MOST_ENTRIES = 500;
 const MOST_SINGLE_READS = 30;
 const READ_ONLY_ROLES = ["ReadOnly", "ReadOnlyUser", "User", "Callback", "None", "NoAccess"];
 const STATUS_FIELDS = ["Manufacturer", "Model", "BiosVersion", "PowerState", "Status", "BootProgress", "Boot"];
-// Hardware events, as opposed to audit trails and dumps.
-const EVENT_LOG = /\/(sel|iml|log1?|eventlog|standardlog|platformlog|faultlist)\/?$/i;
+// Hardware events, and Dell's and HPE's logs of jobs and media, as opposed to audit trails and dumps.
+const EVENT_LOG = /\/(sel|iml|log1?|eventlog|standardlog|platformlog|faultlist|lclog|iel)\/?$/i;
 
 export async function readAccount(
   { client, root }: Server,

@@ -18,16 +18,12 @@ export async function readPower(server: Server): Promise<PowerState> {
 }
 
 export async function setPower(server: Server, state: "on" | "off"): Promise<void> {
-  const { client, system } = server;
+  const { client } = server;
   const command = `power ${state}`;
-  const target = actionAt(system, RESET);
-  const allowed = listAt(system, "Actions", RESET, "ResetType@Redfish.AllowableValues");
-  const resetType = RESET_TYPES[state].find((type) => allowed.length === 0 || allowed.includes(type));
   const pause = pauses(client.patience.confirmSeconds, client.patience.signal);
   for (let shown = await shownPower(server); shown !== `powering${state}`; shown = await shownPower(server)) {
     if (STATES[shown] === state) return;
-    if (!target || !resetType)
-      throw new HardwareError("bmc-unsupported", `the BMC offers no way to ${command}`, "Try its ipmi:// address.");
+    const { target, resetType } = resetFor(server, state);
     const reply = await client.post(target, { ResetType: resetType });
     if (isOk(reply)) break;
     // 400 and 409 often mean "already so". iDRAC10 also answers 409 for a while after a power-off.
@@ -38,6 +34,18 @@ export async function setPower(server: Server, state: "on" | "off"): Promise<voi
     const shown = await shownPower(server);
     return STATES[shown] === state ? undefined : `the power state is still "${shown}"`;
   });
+}
+
+export function requirePower(server: Server): void {
+  for (const state of ["off", "on"] as const) resetFor(server, state);
+}
+
+function resetFor({ system }: Server, state: "on" | "off"): { target: string; resetType: string } {
+  const target = actionAt(system, RESET);
+  const allowed = listAt(system, "Actions", RESET, "ResetType@Redfish.AllowableValues");
+  const resetType = RESET_TYPES[state].find((type) => allowed.length === 0 || allowed.includes(type));
+  if (target && resetType) return { target, resetType };
+  throw new HardwareError("bmc-unsupported", `the BMC offers no way to power ${state}`, "Try its ipmi:// address.");
 }
 
 async function shownPower({ client, path }: Server): Promise<string> {

@@ -1,17 +1,18 @@
 import { hostAndPort } from "../../http/urls.ts";
 import type { Bmc } from "../../model/plan.ts";
 import type { RedfishAddress } from "../bmc/address.ts";
-import { pauses } from "../bmc/confirm.ts";
+import { pauses, restartPauses } from "../bmc/confirm.ts";
 import type { Patience } from "../bmc/controller.ts";
 import { type LoginGate, loginRefused } from "../bmc/login-gate.ts";
 import { type Trust, trustOf } from "../bmc/trust.ts";
 import { caught, HardwareError } from "../failure.ts";
 import { linkAt } from "./json.ts";
 import { isBusy, isOk, mentions, type Reply, reasonOf, rejection, retryAfterSeconds } from "./reply.ts";
-import { type Exchange, exchange } from "./transport.ts";
+import { type Exchange, exchange, NoAnswer } from "./transport.ts";
 
 export const SERVICE_ROOT = "/redfish/v1/";
 const LOGOUT_SECONDS = 3;
+const PEEK_SECONDS = 15;
 const CONNECTION_TRIES = 3;
 const MOST_REDIRECTS = 3;
 const REDIRECTS = [301, 302, 307, 308];
@@ -27,6 +28,8 @@ export type Call = Pick<Exchange, "method" | "path" | "body"> & Partial<Pick<Exc
 
 /** Sends requests as the BMC's user, and sends them again while the BMC is busy. */
 export class Session {
+  /** The BMC has failed to answer, so it may have restarted. */
+  wasSilent = false;
   readonly #target: RedfishTarget;
   readonly #trust: Trust;
   #sessionsPath?: string;
@@ -63,6 +66,13 @@ export class Session {
     return this.#login ? this.#sendWith(call, { "X-Auth-Token": this.#login.token }) : this.#sendBasic(call);
   }
 
+  /** One try with the present login, to see how the BMC is. Undefined where it does not answer. */
+  async peek(path: string): Promise<Reply | undefined> {
+    const headers = this.#login ? { "X-Auth-Token": this.#login.token } : this.#basicLogin();
+    const reply = await this.#follow({ method: "GET", path, headers, seconds: PEEK_SECONDS }).catch(caught);
+    return reply instanceof HardwareError ? undefined : reply;
+  }
+
   async #createSession(): Promise<void> {
     const { bmc, gate } = this.#target;
     const path = this.#sessionsPath;
@@ -84,9 +94,8 @@ export class Session {
 
   #sendBasic(call: Call): Promise<Reply> {
     const { bmc, gate } = this.#target;
-    const login = Buffer.from(`${bmc.username}:${bmc.password ?? ""}`).toString("base64");
     return gate.pass(async () => {
-      const reply = await this.#sendWith(call, bmc.username === undefined ? {} : { Authorization: `Basic ${login}` });
+      const reply = await this.#sendWith(call, this.#basicLogin());
       // Some BMCs answer a wrong password with 403.
       if (reply.status === 401 || (reply.status === 403 && !gate.isProven))
         throw loginRefused(bmc.username, reasonOf(reply));
@@ -96,23 +105,38 @@ export class Session {
     });
   }
 
+  #basicLogin(): Record<string, string> {
+    const { username, password = "" } = this.#target.bmc;
+    return username === undefined
+      ? {}
+      : { Authorization: `Basic ${Buffer.from(`${username}:${password}`).toString("base64")}` };
+  }
+
   #sendWith(call: Call, login: Record<string, string>): Promise<Reply> {
     return this.#persist({ ...call, headers: { ...call.headers, ...login } });
   }
 
-  /** A read is sent again after any fault, a write only when the BMC says that it was not carried out. */
+  /**
+   * A read is sent again after any fault, a write only when it is known not to have been carried out. A BMC that has
+   * fallen silent may be restarting, and then also gets that long to be busy.
+   */
   async #persist(call: Call): Promise<Reply> {
-    const { confirmSeconds, signal } = this.#target.patience;
-    const pause = pauses(confirmSeconds, signal);
+    const { patience } = this.#target;
+    const pause = pauses(patience.confirmSeconds, patience.signal);
+    const awaitRestart = restartPauses(patience);
     const isRead = call.method === "GET";
     for (let lost = 0; ; ) {
       const reply = await this.#follow(call).catch(caught);
       if (reply instanceof HardwareError) {
         lost += 1;
-        if (!isRead || reply.id !== "bmc-unreachable" || lost === CONNECTION_TRIES || !(await pause())) throw reply;
+        this.wasSilent = true;
+        if (!(reply instanceof NoAnswer) || (reply.wasSent && !isRead)) throw reply;
+        if (!((lost < CONNECTION_TRIES && (await pause())) || (await awaitRestart(reply.message)))) throw reply;
       } else {
         const mayPass = (isBusy(reply) || (isRead && reply.status >= 500)) && !lacksSessions(reply);
-        if (!mayPass || !(await pause(retryAfterSeconds(reply)))) return reply;
+        if (!mayPass) return reply;
+        if (!(await pause(retryAfterSeconds(reply))) && !(lost > 0 && (await awaitRestart("the BMC is not ready"))))
+          return reply;
       }
     }
   }

@@ -1,8 +1,11 @@
-import type { Server } from "./discover.ts";
+import { dellGeneration, type Server } from "./discover.ts";
 import { at, linkAt, linksAt, listAt, textAt } from "./json.ts";
 
 /** Lenovo lists the drives of its web console and of its own flash as CDs too. Neither takes a URL. */
 const UPLOAD_ONLY = /\/(RDOC|Remote)\d\/?$/;
+
+/** What a person has mounted in the web console is theirs, and cannot be ejected through Redfish. */
+export const CONSOLE_SLOT = /\/Remote\d\/?$/;
 
 /** One virtual drive. */
 export interface Slot {
@@ -30,7 +33,9 @@ export async function readDrives(server: Server): Promise<Drives | undefined> {
     if (collection === undefined) continue;
     drives ??= { slots: [] };
     drives.isoConfig ??= linkAt(collection, "Oem", "Supermicro", "VirtualMediaConfig");
-    for (const path of linksAt(collection, "Members")) {
+    // The order of a collection means nothing, while the lowest slot is the one that boots.
+    const members = linksAt(collection, "Members").sort((a, b) => a.localeCompare(b, "en", { numeric: true }));
+    for (const path of members) {
       const resource = await client.readOptional(path);
       if (resource !== undefined && !drives.slots.some((slot) => slot.path === path))
         drives.slots.push({ path, resource });
@@ -51,8 +56,10 @@ export function imageName(url: string): string {
 }
 
 /** The slots that can hold an ISO, best first. */
-export function opticalSlots(slots: Slot[]): Slot[] {
+export function opticalSlots({ managers }: Server, slots: Slot[]): Slot[] {
   const takes = (type: string) => (slot: Slot) => listAt(slot.resource, "MediaTypes").includes(type);
   const usable = slots.filter(({ path }) => !UPLOAD_ONLY.test(path));
-  return [...new Set([...usable.filter(takes("CD")), ...usable.filter(takes("DVD"))])];
+  const optical = [...new Set([...usable.filter(takes("CD")), ...usable.filter(takes("DVD"))])];
+  // iDRAC10's second slot takes an image, and never boots it.
+  return managers.some((manager) => (dellGeneration(manager) ?? 0) >= 17) ? optical.slice(0, 1) : optical;
 }

@@ -23,6 +23,17 @@ export interface Exchange {
   signal?: AbortSignal;
 }
 
+/** Silence, as of a BMC that restarts. */
+export class NoAnswer extends HardwareError {
+  /** The BMC may have carried the request out. */
+  readonly wasSent: boolean;
+
+  constructor(message: string, wasSent: boolean) {
+    super("bmc-unreachable", message, "Check bmc.address, and the route from this machine to the BMC.");
+    this.wasSent = wasSent;
+  }
+}
+
 /** One request on a connection of its own, as some BMCs fail on kept ones. Nothing is sent to an untrusted peer. */
 export async function exchange(address: RedfishAddress, trust: Trust, call: Exchange): Promise<Reply> {
   const { hostname: host, port } = address;
@@ -32,13 +43,15 @@ export async function exchange(address: RedfishAddress, trust: Trust, call: Exch
     ? connectTls({ host, port, servername, ca: trust.ca, rejectUnauthorized: false, allowPartialTrustChain: true })
     : connect({ host, port });
   socket.on("error", () => {});
+  let wasSent = false;
   try {
     const connected = (): Promise<unknown> => once(socket, address.tls ? "secureConnect" : "connect");
     await withDeadline(Math.min(CONNECT_SECONDS, call.seconds), connected, call.signal);
     if (address.tls) verify(socket as TLSSocket, trust);
+    wasSent = true;
     return await withDeadline(call.seconds, () => send(socket, address, call), call.signal);
   } catch (error) {
-    throw error instanceof HardwareError ? error : unreachable(address, error);
+    throw error instanceof HardwareError ? error : unreachable(address, error, wasSent);
   } finally {
     socket.destroy();
   }
@@ -97,7 +110,7 @@ function parseBody(bytes: Buffer): unknown {
   }
 }
 
-function unreachable(address: RedfishAddress, error: unknown): HardwareError {
+function unreachable(address: RedfishAddress, error: unknown, wasSent: boolean): HardwareError {
   const code = codeOf(error);
   const where = `the BMC at ${hostAndPort(address.hostname, address.port)}`;
   if (code === "ERR_SSL_WRONG_VERSION_NUMBER" || code === "ERR_SSL_PACKET_LENGTH_TOO_LONG")
@@ -106,6 +119,8 @@ function unreachable(address: RedfishAddress, error: unknown): HardwareError {
     const fix = "Update the BMC's firmware: TLS 1.2 or later is needed.";
     return new HardwareError("bmc-unreachable", `TLS with ${where} failed (${code})`, fix);
   }
-  const fix = "Check bmc.address, and the route from this machine to the BMC.";
-  return new HardwareError("bmc-unreachable", `${where} does not answer (${code ?? messageOf(error)})`, fix);
+  const message = `${where} does not answer (${code ?? messageOf(error)})`;
+  // No restart mends a wrong name.
+  if (code === "ENOTFOUND") return new HardwareError("bmc-unreachable", message, "Check bmc.address.");
+  return new NoAnswer(message, wasSent);
 }

@@ -1,12 +1,15 @@
 import { once } from "node:events";
 import { type FileHandle, open } from "node:fs/promises";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
-import type { AddressInfo } from "node:net";
+import { type AddressInfo, createServer as createTcpServer, type Socket } from "node:net";
 import { pipeline } from "node:stream/promises";
+import { type SecureContext, TLSSocket } from "node:tls";
 import { parseRange } from "./range.ts";
 
 // A BMC keeps its connection through the host's whole POST.
 const IDLE_MS = 30 * 60 * 1000;
+/** The first byte of a TLS connection, with which no HTTP request starts. */
+const TLS_HANDSHAKE = 0x16;
 
 /** A file at one URL path, with what has been read of it there. */
 export interface Share {
@@ -27,21 +30,49 @@ export interface FileServer {
   close(): Promise<void>;
 }
 
-/** Without an address it listens on all. */
-export async function startFileServer(address: string | undefined, port: number): Promise<FileServer> {
+/**
+ * Without an address it listens on all. The one port takes both HTTP and HTTPS, so that a firewall needs no second
+ * opening. `certificate` is asked for only when a client starts TLS.
+ */
+export async function startFileServer(
+  address: string | undefined,
+  port: number,
+  certificate: () => Promise<SecureContext>,
+): Promise<FileServer> {
   const shares = new Map<string, Share>();
-  const server = createServer({ keepAliveTimeout: IDLE_MS }, (request, response) => {
+  const web = createServer({ keepAliveTimeout: IDLE_MS }, (request, response) => {
     answer(shares.get(pathOf(request)), request, response).catch(() => response.destroy());
+  });
+  const sockets = new Set<Socket>();
+  const server = createTcpServer({ noDelay: true }, (socket) => {
+    sockets.add(socket);
+    socket.on("error", () => {}).on("close", () => sockets.delete(socket));
+    plainStream(socket, certificate).then(
+      (stream) => web.emit("connection", stream),
+      () => socket.destroy(),
+    );
   });
   await once(server.listen({ host: address, port }), "listening");
   return {
     port: (server.address() as AddressInfo).port,
     shares,
     async close() {
-      server.close().closeAllConnections();
+      server.close();
+      for (const socket of sockets) socket.destroy();
       await once(server, "close");
     },
   };
+}
+
+async function plainStream(socket: Socket, certificate: () => Promise<SecureContext>): Promise<Socket> {
+  await once(socket, "readable");
+  const start: Buffer | null = socket.read();
+  if (!start) throw new Error("the client sent nothing");
+  socket.unshift(start);
+  if (start[0] !== TLS_HANDSHAKE) return socket;
+  return new TLSSocket(socket, { isServer: true, secureContext: await certificate() }).on("error", () =>
+    socket.destroy(),
+  );
 }
 
 function pathOf({ url = "" }: IncomingMessage): string {

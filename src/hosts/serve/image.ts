@@ -2,6 +2,8 @@ import { basename, resolve } from "node:path";
 import type { Host } from "../../model/plan.ts";
 import type { StepContext } from "../../model/step.ts";
 import { bmcOf } from "../bmc/connect.ts";
+import type { BootImage } from "../bmc/controller.ts";
+import { certificateFor } from "./certificate.ts";
 import type { Share } from "./file-server.ts";
 import { addressToward } from "./own-address.ts";
 import { openSite, publish, requireFile, type Site, urlOf } from "./publish.ts";
@@ -12,8 +14,7 @@ export interface ImageSource {
   port?: number;
 }
 
-export interface Image {
-  url: string;
+export interface Image extends BootImage {
   /** Absent for a URL of the user's, whose reads cannot be seen from here. */
   share?: Share;
 }
@@ -47,7 +48,10 @@ async function serveImage(host: Host, site: Site, { iso }: ImageSource, context:
   // BMCs insist on the ending, and some reject any character that needs escaping.
   const name = `${basename(file, ".iso").replace(/[^\w.-]/g, "_")}.iso`;
   const share = await publish(site, { name, file, label: `${name} for ${host.name}`, isRunFrom: true }, context);
-  return { url: `${urlOf(site)}/${name}`, share };
+  const url = `${urlOf(site)}/${name}`;
+  const secureUrl = (): Promise<string> =>
+    certificateFor(site.address, context.lab).then(() => url.replace("http", "https"));
+  return { url, secureUrl, share };
 }
 
 function readerOf(host: Host): string {

@@ -25,7 +25,7 @@ export async function openSite(
   { address, port = 0, path }: { address: string; port?: number; path?: string },
   context: StepContext,
 ): Promise<Site> {
-  const { server, release } = await useServer(address, port);
+  const { server, release } = await useServer(address, port, context.lab);
   context.onAttemptEnd(release);
   const folders = (path ?? randomBytes(16).toString("hex")).split("/").filter(Boolean);
   return { address, port: server.port, path: folders.map((name) => `/${name}`).join(""), isSecret: path === undefined };
@@ -42,7 +42,7 @@ export async function publish(
   context: StepContext,
 ): Promise<Share> {
   if (site.isSecret) context.lab.secrets.add([site.path.slice(1)]);
-  const { server, release } = await useServer(site.address, site.port);
+  const { server, release } = await useServer(site.address, site.port, context.lab);
   const share = { file, label, requests: 0, bytesSent: 0, isDownloaded: false };
   const path = `${site.path}/${name}`;
   const ofRun = await runTable<Share>(context.lab, "shares");

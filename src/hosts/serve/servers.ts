@@ -1,7 +1,9 @@
 import { hostAndPort } from "../../http/urls.ts";
 import { codeOf, messageOf } from "../../model/errors.ts";
+import type { Lab } from "../../model/lab.ts";
 import type { Release } from "../../model/step.ts";
 import { HardwareError } from "../failure.ts";
+import { certificateFor } from "./certificate.ts";
 import type { FileServer } from "./file-server.ts";
 import { isLoopback, ownAddresses } from "./own-address.ts";
 
@@ -14,11 +16,17 @@ interface SharedServer {
 const servers = new Map<string, SharedServer>();
 
 /** Steps that ask for the same address and port share one server, which closes when the last has released it. */
-export async function useServer(address: string, port: number): Promise<{ server: FileServer; release: Release }> {
+export async function useServer(
+  address: string,
+  port: number,
+  lab: Lab,
+): Promise<{ server: FileServer; release: Release }> {
   // An address that is not this machine's own is a name for it, or is forwarded to it.
   const bound = isLoopback(address) || ownAddresses().includes(address) ? address : undefined;
   const shared = servers.get(`${bound} ${port}`) ?? {
-    starting: import("./file-server.ts").then(({ startFileServer }) => startFileServer(bound, port)),
+    starting: import("./file-server.ts").then(({ startFileServer }) =>
+      startFileServer(bound, port, () => certificateFor(address, lab)),
+    ),
     users: 0,
   };
   servers.set(`${bound} ${port}`, shared);

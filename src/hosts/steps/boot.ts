@@ -3,7 +3,7 @@ import { flag, text } from "../../formats/schema-parts.ts";
 import { selectHosts } from "../../model/plan.ts";
 import type { StepKind } from "../../model/step.ts";
 import type { BootDevice } from "../bmc/controller.ts";
-import { bootHost } from "../boot-host.ts";
+import { bootHost, refuseUnbootable } from "../boot-host.ts";
 import { hostsFor, onEachHost, outcomeOf } from "../each-host.ts";
 import { imageName } from "../redfish/slots.ts";
 import { type ImageSource, restoreImage } from "../serve/image.ts";
@@ -15,7 +15,7 @@ const schema = z.strictObject({
       hosts,
       iso: text.optional().describe("A file, which rerack serves until the next cleanup is over, or a URL."),
       device: z.enum(["pxe", "disk"]).optional().describe("In place of `iso`."),
-      uefi: flag.default(false).describe("Ask for UEFI mode."),
+      uefi: flag.default(false).describe("Ask for UEFI mode. Otherwise the host keeps its mode."),
       ...serving,
     })
     .refine(({ iso, device }) => (iso === undefined) !== (device === undefined), "expected either iso or device"),
@@ -38,6 +38,10 @@ export const bootStep: StepKind<BootConfig> = {
   async run({ config }, context) {
     const order = { from: sourceOf(config), uefi: config.boot.uefi };
     const chosen = hostsFor(config.boot.hosts, context);
+    // No host is switched off while another is sure to fail. A single one is looked at by its own boot.
+    const unfit =
+      chosen.length > 1 ? await onEachHost(chosen, context, (host) => refuseUnbootable(host, order.from, context)) : [];
+    if (unfit.length > 0) return { ...outcomeOf(unfit), failedHosts: context.repeats?.failedHosts };
     return outcomeOf(await onEachHost(chosen, context, (host, say) => bootHost(host, order, context, say)));
   },
   async restore({ config }, context) {

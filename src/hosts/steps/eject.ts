@@ -18,7 +18,7 @@ export const ejectStep: StepKind<z.infer<typeof schema>> = {
   async run({ config }, context) {
     const { lab, signal } = context;
     const failures = await onEachHost(hostsFor(config.eject.hosts, context), context, (host, say) =>
-      withBmc(host, lab, stepPatience(lab, signal), async (controller) => {
+      withBmc(host, lab, stepPatience(lab, signal, say), async (controller) => {
         if ((await ejectMedia(controller, say)) === 0) say("has nothing to eject");
       }),
     );

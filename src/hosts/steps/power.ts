@@ -23,7 +23,7 @@ export const powerStep: StepKind<z.infer<typeof schema>> = {
   canRepeat: () => true,
   async run({ config: { power } }, context) {
     const failures = await onEachHost(hostsFor(power.hosts, context), context, (host, say) =>
-      withPowerOver(host, context, async (controller) => {
+      withPowerOver(host, context, say, async (controller) => {
         if (power.state !== "on") await powerOff(host, controller, context, say);
         if (power.state !== "off") await powerOn(host, controller, context, say);
       }),
