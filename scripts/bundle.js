@@ -1,7 +1,8 @@
 // Bundles src/ into dist/. Each command is a chunk of its own, so that start-up loads only what it needs.
-import { rmSync } from "node:fs";
+import { rmSync, writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
+import { noticesFor } from "./notices.js";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 
@@ -13,13 +14,15 @@ const commonJsGlobals = [
 ].join("");
 
 rmSync(`${root}dist`, { recursive: true, force: true });
-await build({
+const { metafile } = await build({
   absWorkingDir: root,
   entryPoints: ["src/cli/main.ts"],
   outdir: "dist",
   bundle: true,
   splitting: true,
   minify: true,
+  sourcemap: true,
+  metafile: true,
   platform: "node",
   format: "esm",
   target: "node20",
@@ -27,3 +30,5 @@ await build({
   banner: { js: commonJsGlobals },
   logLevel: "warning",
 });
+const bundled = Object.values(metafile.outputs).flatMap(({ inputs }) => Object.keys(inputs));
+writeFileSync(`${root}dist/THIRD-PARTY-NOTICES.txt`, noticesFor(bundled, root));

@@ -6,9 +6,9 @@ const NODE_MODULES = join(ROOT, "node_modules");
 
 /** Installs the libraries of package-lock.json, unless they are there. */
 export function installLibraries() {
-  const [major, minor] = process.versions.node.split(".").map(Number);
-  if (major < 20 || (major === 20 && minor < 12))
-    fail(`rerack needs Node 20.12 or later, and this is ${process.version}.`);
+  const floor = JSON.parse(readFileSync(join(ROOT, "package.json"), "utf8")).engines.node.replace(">=", "");
+  if (process.versions.node.localeCompare(floor, "en", { numeric: true }) < 0)
+    fail(`rerack needs Node ${floor} or later, and this is ${process.version}.`);
   // `npm ci` would empty the folder that a link points to, which is someone else's.
   if (lstatSync(NODE_MODULES, { throwIfNoEntry: false })?.isSymbolicLink() || isUpToDate()) return;
   say("installing the libraries with npm ci");

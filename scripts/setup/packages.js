@@ -25,6 +25,7 @@ export const TEST_PACKAGES = [
   { shownBy: "ssh", apt: "openssh-client", dnf: "openssh-clients" },
   { shownBy: "sshd", apt: "openssh-server", dnf: "openssh-server", daemon: true },
   { shownBy: "sshpass", apt: "sshpass", dnf: "sshpass" },
+  { shownBy: "strace", apt: "strace", dnf: "strace" },
   { shownBy: "sudo", apt: "sudo", dnf: "sudo" },
   { shownBy: "systemd-analyze", apt: "systemd", dnf: "systemd", daemon: true },
   { shownBy: "tmux", apt: "tmux", dnf: "tmux" },

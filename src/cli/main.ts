@@ -1,5 +1,6 @@
 import { runCli } from "./cli.ts";
 import { leave, surviveClosedStreams } from "./terminal/streams.ts";
 
+if (process.env.RERACK_DEBUG) process.setSourceMapsEnabled(true);
 surviveClosedStreams();
 await leave(await runCli(process.argv[1] ?? "", process.argv.slice(2)));

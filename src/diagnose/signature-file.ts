@@ -1,9 +1,9 @@
 import { readFileSync, statSync } from "node:fs";
 import { type Document, isNode, LineCounter, parseDocument } from "yaml";
 import * as z from "zod";
+import { decodeText } from "../formats/decode.ts";
 import { oneOrMany, text, wholeNumber } from "../formats/schema-parts.ts";
 import { didYouMean } from "../formats/suggest.ts";
-import { decodeText } from "../formats/text.ts";
 import { ACTIONS, CAUSE_CATEGORIES } from "../model/diagnosis.ts";
 import { codeOf, messageOf } from "../model/errors.ts";
 import { UsageError } from "../model/usage-error.ts";

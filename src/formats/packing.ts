@@ -1,8 +1,6 @@
-import { spawn } from "node:child_process";
 import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { createGunzip } from "node:zlib";
-import { codeOf } from "../model/errors.ts";
 import type { Bytes } from "./byte-stream.ts";
 
 /** Enough of a file's start to tell its format. */
@@ -65,15 +63,15 @@ async function* gunzip(bytes: Bytes): Bytes {
 export class MissingProgram extends Error {}
 
 async function* throughProgram(bytes: Bytes, program: string): Bytes {
-  const child = spawn(program, ["-dc"], { stdio: ["pipe", "pipe", "ignore"] });
-  const ended = new Promise<unknown>((resolve) => child.once("error", resolve).once("close", resolve));
+  const { execa } = await import("execa");
+  const child = execa(program, ["-dc"], { buffer: false, reject: false, stderr: "ignore" });
   // Where feeding fails, the program sees a short input and says so by its exit code.
   pipeline(Readable.from(bytes), child.stdin).catch(() => {});
   try {
     yield* child.stdout;
-    const result = await ended;
-    if (codeOf(result) === "ENOENT") throw new MissingProgram(program);
-    if (result !== 0) throw new Error(`${program} could not unpack all of it`);
+    const result = await child;
+    if (result.code === "ENOENT") throw new MissingProgram(program);
+    if (result.exitCode !== 0) throw new Error(`${program} could not unpack all of it`);
   } finally {
     child.kill();
   }

@@ -1,17 +1,5 @@
 import { stripVTControlCharacters } from "node:util";
 
-/** Decodes a file as people save it: UTF-8 or UTF-16, with or without a byte order mark. */
-export function decodeText(bytes: Buffer): string {
-  return new TextDecoder(encodingOf(bytes)).decode(bytes);
-}
-
-export function encodingOf(start: Buffer): "utf-8" | "utf-16le" | "utf-16be" {
-  const [first, second, third, fourth] = start;
-  if ((first === 0xff && second === 0xfe) || (first && second === 0 && third && fourth === 0)) return "utf-16le";
-  if ((first === 0xfe && second === 0xff) || (first === 0 && second && third === 0 && fourth)) return "utf-16be";
-  return "utf-8";
-}
-
 /** One line that cannot drive a terminal: no escape sequences, control characters or direction overrides. */
 export function printable(text: string): string {
   return stripVTControlCharacters(text).replace(/[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]+/gu, " ");

@@ -1,5 +1,6 @@
 import { homedir } from "node:os";
 import { basename, dirname, parse, resolve } from "node:path";
+import { FileError, isMapping, type YamlFile } from "../formats/yaml/file.ts";
 import { allSteps, awaitsAttempt, type CommandCheck, type Plan } from "../model/plan.ts";
 import type { Product } from "../model/product.ts";
 import { isSecretName } from "../redact/secret-names.ts";
@@ -11,7 +12,6 @@ import { defaultPlan, planSchema, planSections, type WrittenPlan } from "./schem
 import { SecretReader } from "./secrets.ts";
 import { checkSelector, readSteps, type StepReading } from "./steps.ts";
 import { type VariableSources, Variables } from "./variables.ts";
-import { FileError, isMapping, type YamlFile } from "./yaml-file.ts";
 
 /** Makes a plan of a parsed file, or throws `FileError` with every problem in it. */
 export function buildPlan(yaml: YamlFile, products: Product[], sources: Omit<VariableSources, "defaults">): Plan {

@@ -1,7 +1,7 @@
+import { isMapping, VaultValue, type YamlPath } from "../formats/yaml/file.ts";
 import type { Problems } from "./problems.ts";
 import { VariableError, type Variables } from "./variables.ts";
 import { splitWords } from "./words.ts";
-import { isMapping, VaultValue, type YamlPath } from "./yaml-file.ts";
 
 interface Expansion {
   variables: Variables;

@@ -1,9 +1,9 @@
+import type { YamlFile, YamlPath } from "../formats/yaml/file.ts";
 import { definedOnly } from "../model/defined-only.ts";
 import { type Host, ROLES, type SshSettings } from "../model/plan.ts";
 import type { Problems } from "./problems.ts";
 import type { WrittenHost, WrittenSsh } from "./schema.ts";
 import type { SecretReader } from "./secrets.ts";
-import type { YamlFile, YamlPath } from "./yaml-file.ts";
 
 interface HostReading {
   yaml: YamlFile;

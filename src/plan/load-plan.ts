@@ -1,8 +1,8 @@
 import { dirname } from "node:path";
+import type { YamlFile } from "../formats/yaml/file.ts";
 import { ATTEMPT_VARIABLES, type Plan, type PlanSource } from "../model/plan.ts";
 import type { Product } from "../model/product.ts";
 import { buildPlan } from "./build-plan.ts";
-import type { YamlFile } from "./yaml-file.ts";
 
 interface PlanInputs {
   products: Product[];

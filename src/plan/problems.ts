@@ -1,6 +1,6 @@
 import type * as z from "zod";
 import { didYouMean } from "../formats/suggest.ts";
-import { FileError, type Problem, type YamlFile, type YamlPath } from "./yaml-file.ts";
+import { FileError, type Problem, type YamlFile, type YamlPath } from "../formats/yaml/file.ts";
 
 const TYPE_WORDS: Record<string, string> = {
   string: "a single value",

@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
-import { decodeText } from "../formats/text.ts";
+import { decodeText, UNDECODABLE } from "../formats/decode.ts";
+import type { YamlPath } from "../formats/yaml/file.ts";
 import { codeOf } from "../model/errors.ts";
 import type { Problems } from "./problems.ts";
 import type { WrittenSecret } from "./schema.ts";
-import type { YamlPath } from "./yaml-file.ts";
 
 /** Reads a plan's passwords from where it says that they are, and keeps each for redaction. */
 export class SecretReader {
@@ -42,6 +42,8 @@ export class SecretReader {
     try {
       const value = decodeText(readFileSync(file)).replace(/[\r\n]+$/, "");
       if (value === "") this.#problems.add(path, `${file} is empty. Put the secret in it.`);
+      if (value.includes(UNDECODABLE) || value.includes("\0"))
+        this.#problems.add(path, `${file} is not UTF-8 text, so the secret would be misread. Save it as UTF-8.`);
       return value;
     } catch (error) {
       this.#problems.add(path, `cannot read ${file} (${codeOf(error)}). Check the path and its permissions.`);

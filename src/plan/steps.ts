@@ -1,10 +1,10 @@
 import { didYouMean } from "../formats/suggest.ts";
+import { isMapping, type YamlFile, type YamlPath } from "../formats/yaml/file.ts";
 import { type HostSelector, type Phase, ROLES, type Step } from "../model/plan.ts";
 import type { StepKind } from "../model/step.ts";
 import { isRecoverStep, recoverStepId, stepId } from "../model/step-id.ts";
 import { type Problems, suggestKey } from "./problems.ts";
 import { commonStep } from "./schema.ts";
-import { isMapping, type YamlFile, type YamlPath } from "./yaml-file.ts";
 
 export interface StepReading {
   yaml: YamlFile;

@@ -63,6 +63,7 @@ export async function startTool(dir: string, { command, cwd, env, attached }: To
   const [stdout, stderr] = ["stdout.log", "stderr.log"].map((name) => openSync(join(dir, name), "a", 0o600));
   const script = attached ? `trap '' HUP${SUPERVISOR}` : SUPERVISOR;
   try {
+    // Not execa: the tool must outlive rerack, and loading execa would delay the start of every wrapped call.
     const child = spawn("/bin/sh", ["-c", script, "rerack-tool", exitFile, ...command], {
       cwd,
       env: { ...env, [TREE_MARK]: mark },

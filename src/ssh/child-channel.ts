@@ -6,6 +6,7 @@ export function childChannel(
   [program = "", ...args]: string[],
   env: Record<string, string>,
 ): Channel & { kill(): void } {
+  // Not execa, which reads a stream that has no reader yet to its end: a channel is read later, at its own pace.
   const child = spawn(program, args, { env, detached: true });
   const exitCode = new Promise<number | undefined>((resolve) => {
     child.once("exit", (code) => resolve(code ?? undefined));

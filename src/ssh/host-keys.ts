@@ -1,6 +1,7 @@
 import { appendFileSync, mkdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { decodeText, quoteCommand } from "../formats/text.ts";
+import { decodeText } from "../formats/decode.ts";
+import { quoteCommand } from "../formats/text.ts";
 import type { Host } from "../model/plan.ts";
 import { type HostKeyChange, SshError } from "../model/ssh.ts";
 import { type Endpoint, routeOf } from "./endpoint.ts";

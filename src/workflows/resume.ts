@@ -1,11 +1,11 @@
 import { findStep } from "../engine/run/next-move.ts";
 import { didYouMean } from "../formats/suggest.ts";
+import type { YamlFile } from "../formats/yaml/file.ts";
 import type { Lab } from "../model/lab.ts";
 import { mainSteps, type Plan } from "../model/plan.ts";
 import type { RunState } from "../model/run-state.ts";
 import { isMeantBy } from "../model/step-id.ts";
 import { UsageError } from "../model/usage-error.ts";
-import type { YamlFile } from "../plan/yaml-file.ts";
 import { findRecord, latest, type Stored } from "../store/find.ts";
 import { isResumable, type LoopRecord, readLoop } from "../store/loops.ts";
 import { readRun } from "../store/runs.ts";

@@ -1,5 +1,5 @@
+import type { YamlFile } from "../formats/yaml/file.ts";
 import type { RunState } from "../model/run-state.ts";
-import type { YamlFile } from "../plan/yaml-file.ts";
 import { folderOf, newId } from "../store/folders.ts";
 import type { RunOptions, WrapperOptions } from "./options.ts";
 import { type Invocation, invocationOf, planOf } from "./plans/invocation.ts";

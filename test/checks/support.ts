@@ -4,8 +4,8 @@ import { connect } from "node:net";
 import { onTestFinished } from "vitest";
 import { runChecks } from "../../src/checks/runner.ts";
 import { checksOf as checksOfLab, openLab } from "../../src/engine/lab/open-lab.ts";
+import { readYamlFile } from "../../src/formats/yaml/file.ts";
 import { basePlan } from "../../src/plan/base-plan.ts";
-import { readYamlFile } from "../../src/plan/yaml-file.ts";
 import { fixedPlan, openPlan } from "../../src/workflows/plans/open-plan.ts";
 import { PRODUCTS } from "../../src/workflows/products.ts";
 

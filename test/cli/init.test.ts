@@ -4,8 +4,8 @@ import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { scalar } from "../../src/cli/init/plan-text.ts";
 import { TEMPLATE_NAMES } from "../../src/cli/init/templates.ts";
+import { parseYaml } from "../../src/formats/yaml/file.ts";
 import { Variables } from "../../src/plan/variables.ts";
-import { parseYaml } from "../../src/plan/yaml-file.ts";
 import { agentConfig, installConfig } from "../stand-ins/openshift-install.ts";
 import { sandbox } from "../support/sandbox.ts";
 

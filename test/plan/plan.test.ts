@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { quoteCommand } from "../../src/formats/text.ts";
+import { FileError, MAX_YAML_BYTES, parseYaml, readYamlFile } from "../../src/formats/yaml/file.ts";
 import { loadPlan } from "../../src/plan/load-plan.ts";
 import { splitWords } from "../../src/plan/words.ts";
-import { FileError, MAX_YAML_BYTES, parseYaml, readYamlFile } from "../../src/plan/yaml-file.ts";
 import { PRODUCTS } from "../../src/workflows/products.ts";
 import { sandbox } from "../support/sandbox.ts";
 
@@ -145,7 +145,8 @@ steps:
     ["clean", Buffer.from(clean)],
     ["BOM and CRLF", Buffer.from(`\ufeff${clean.replaceAll("\n", "\r\n")}`)],
     ["UTF-16LE", Buffer.from(`\ufeff${clean}`, "utf16le")],
-    ["UTF-16BE without a BOM", Buffer.from(clean, "utf16le").swap16()],
+    ["UTF-16BE", Buffer.from(`\ufeff${clean}`, "utf16le").swap16()],
+    ["Latin-1 in a comment", Buffer.from(`# café\n${clean}`, "latin1")],
     ["document marks and comments", Buffer.from(`---\n# rack\n${clean}cleanup:\n---\n`)],
   ])("%s", ([, bytes]) => {
     const { plan } = loadPlan(readYamlFile(sandbox().write("rerack.yaml", bytes)), {

@@ -43,3 +43,19 @@ test("a run that fills the disk is still recorded to its end, with the reason", 
   expect([box.read("code"), run.status, run.attempts[0].steps[0].exitCode]).toEqual(["1\n", "failed", 7]);
   expect(readFileSync(join(box.dir, "out"), "utf8")).toMatch(/disk.* is full/s);
 });
+
+test("a step's start is on the disk before its tool starts, and its end before the next step", async () => {
+  const box = planBox({ steps: [shell("first", "true"), shell("second", "true")] });
+  const calls = ["-e", "trace=write,fsync,fdatasync,execve", "-e", "signal=none"];
+  const prefix = ["strace", "--follow-forks", "--decode-fds", "--string-limit=120", "--output=calls", ...calls];
+  expect((await box.rerack(["run", "--no-checks"], { prefix })).exitCode).toBe(0);
+  const story = box
+    .read("calls")
+    .split("\n")
+    .flatMap((call) => {
+      if (/execve\(.*"rerack-tool"/.test(call)) return ["tool"];
+      if (!call.includes("events.jsonl>")) return [];
+      return /sync\(/.test(call) ? ["sync"] : (/type\W+(step-(?:started|finished))/.exec(call)?.[1] ?? "other");
+    });
+  expect(story.join(" ")).toMatch(/(step-started sync tool (other )*step-finished sync ){2}/);
+});

@@ -1,7 +1,7 @@
 // The workflows as a library: no command line, and nothing taken from this process.
 import { existsSync } from "node:fs";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { readYamlFile } from "../../src/plan/yaml-file.ts";
+import { readYamlFile } from "../../src/formats/yaml/file.ts";
 import { storedRuns } from "../../src/store/summaries.ts";
 import { checkPlan } from "../../src/workflows/check.ts";
 import { collectEvidence } from "../../src/workflows/collect.ts";

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { basename } from "node:path";
 import { packageFile } from "../../files/package-files.ts";
-import { FileError } from "../../plan/yaml-file.ts";
+import { FileError } from "../../formats/yaml/file.ts";
 import type { Folder } from "./folder.ts";
 import { fitToConfigs } from "./from-configs.ts";
 import { readHostNames, useHostNames, useOwnFiles } from "./from-inventory.ts";

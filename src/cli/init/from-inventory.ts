@@ -1,4 +1,4 @@
-import { isMapping } from "../../plan/yaml-file.ts";
+import { isMapping } from "../../formats/yaml/file.ts";
 import { runProgram } from "../../process/run-program.ts";
 import { replaceHosts, scalar } from "./plan-text.ts";
 import type { TemplateName } from "./templates.ts";

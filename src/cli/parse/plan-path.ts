@@ -1,7 +1,7 @@
 import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { readYamlFile, type YamlFile } from "../../formats/yaml/file.ts";
 import { UsageError } from "../../model/usage-error.ts";
-import { readYamlFile, type YamlFile } from "../../plan/yaml-file.ts";
 
 const DEFAULT_NAMES = ["rerack.yaml", "rerack.yml"];
 

@@ -1,6 +1,6 @@
 import { X509Certificate } from "node:crypto";
 import { readFileSync } from "node:fs";
-import { decodeText } from "../../formats/text.ts";
+import { decodeText } from "../../formats/decode.ts";
 import { codeOf } from "../../model/errors.ts";
 import type { Bmc } from "../../model/plan.ts";
 import { HardwareError } from "../failure.ts";

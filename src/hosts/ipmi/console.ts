@@ -1,4 +1,4 @@
-import { spawn } from "node:child_process";
+import { execa } from "execa";
 import type { ConsoleListener } from "../bmc/console-recorder.ts";
 import { type IpmiTarget, invocation, ipmitool, ipmitoolOptional } from "./ipmitool.ts";
 
@@ -14,18 +14,18 @@ export async function readIpmiConsole(target: IpmiTarget, listener: ConsoleListe
   if (signal.aborted) return;
   const { command, env } = invocation(target);
   const [program = "", ...args] = command;
-  const child = spawn(program, [...args, "sol", "activate"], { env, detached: true });
+  const options = { env, extendEnv: false, detached: true, buffer: false, reject: false };
+  const child = execa(program, [...args, "sol", "activate"], options);
   let timer: NodeJS.Timeout | undefined;
   const detach = (): void => {
     child.stdin.end();
     timer = setTimeout(() => child.kill("SIGKILL"), DETACH_SECONDS * 1000);
   };
   signal.addEventListener("abort", detach);
-  child.stdin.on("error", () => {});
   child.stdout.on("data", onOutput).once("data", onAttached);
   // ipmitool holds its greeting back on a pipe. It complains of the missing terminal once the BMC has agreed.
   child.stderr.on("data", onOutput).on("data", (chunk) => String(chunk).includes("tcgetattr") && onAttached());
-  await new Promise((resolve) => child.once("error", resolve).once("close", resolve));
+  await child;
   clearTimeout(timer);
   signal.removeEventListener("abort", detach);
 }

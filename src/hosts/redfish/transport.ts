@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { type IncomingMessage, request } from "node:http";
 import { connect, isIP, type Socket } from "node:net";
 import { connect as connectTls, type TLSSocket } from "node:tls";
-import { decodeText } from "../../formats/text.ts";
+import { decodeText } from "../../formats/decode.ts";
 import { hostAndPort } from "../../http/urls.ts";
 import { codeOf, messageOf } from "../../model/errors.ts";
 import { withDeadline } from "../../process/timers.ts";

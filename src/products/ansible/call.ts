@@ -1,9 +1,9 @@
 import { readFileSync, statSync } from "node:fs";
 import { basename } from "node:path";
-import { decodeText } from "../../formats/text.ts";
+import { decodeText } from "../../formats/decode.ts";
+import { MAX_YAML_BYTES } from "../../formats/yaml/file.ts";
 import type { Lab } from "../../model/lab.ts";
 import { allSteps, type Plan, type Step } from "../../model/plan.ts";
-import { MAX_YAML_BYTES } from "../../plan/yaml-file.ts";
 import { onlyPrints, type PlaybookArguments, parseArguments } from "./arguments.ts";
 import { builtInPlaybook } from "./built-in.ts";
 import { type AnsibleConfig, readConfig } from "./config-file.ts";

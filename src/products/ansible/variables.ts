@@ -1,5 +1,5 @@
+import { FileError, isMapping, parseYaml, type YamlFile } from "../../formats/yaml/file.ts";
 import { splitWords } from "../../plan/words.ts";
-import { FileError, isMapping, parseYaml, type YamlFile } from "../../plan/yaml-file.ts";
 import { isSecretName } from "../../redact/secret-names.ts";
 import { valuesOf } from "./arguments.ts";
 import { type PlaybookCall, readSmallFile } from "./call.ts";

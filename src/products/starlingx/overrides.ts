@@ -1,5 +1,5 @@
+import { isMapping, VaultValue } from "../../formats/yaml/file.ts";
 import type { Place } from "../../model/plan.ts";
-import { isMapping, VaultValue } from "../../plan/yaml-file.ts";
 import type { VariableSet } from "../ansible/variables.ts";
 
 /** What the playbook's host_vars/bootstrap/default.yml has said in every release, for where that file is not at hand. */

@@ -1,12 +1,12 @@
 import { lackOfRoom } from "../../checks/this-machine.ts";
 import { checksOf } from "../../engine/lab/open-lab.ts";
 import { Releases } from "../../engine/run/releases.ts";
+import type { YamlFile } from "../../formats/yaml/file.ts";
 import { messageOf } from "../../model/errors.ts";
 import type { Lab } from "../../model/lab.ts";
 import type { RunState } from "../../model/run-state.ts";
 import { UsageError } from "../../model/usage-error.ts";
 import { notifyLoop } from "../../output/notify.ts";
-import type { YamlFile } from "../../plan/yaml-file.ts";
 import { latest } from "../../store/find.ts";
 import { createFolder, folderOf, newId } from "../../store/folders.ts";
 import { lock } from "../../store/locks.ts";

@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { readJson, writeJson } from "../../files/json-file.ts";
+import { readYamlFile, type YamlFile } from "../../formats/yaml/file.ts";
 import type { Plan, PlanSource } from "../../model/plan.ts";
 import { UsageError } from "../../model/usage-error.ts";
-import { readYamlFile, type YamlFile } from "../../plan/yaml-file.ts";
 import { isSecretName } from "../../redact/secret-names.ts";
 import type { LoopRules } from "../../store/loops.ts";
 import type { RunOptions, WrapperOptions } from "../options.ts";

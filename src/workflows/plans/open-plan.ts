@@ -1,9 +1,9 @@
 import { createHash } from "node:crypto";
 import { didYouMean } from "../../formats/suggest.ts";
+import type { YamlFile } from "../../formats/yaml/file.ts";
 import { FAILURE_CATEGORIES } from "../../model/diagnosis.ts";
 import type { Plan, PlanSource } from "../../model/plan.ts";
 import { loadPlan } from "../../plan/load-plan.ts";
-import type { YamlFile } from "../../plan/yaml-file.ts";
 import type { RunOptions } from "../options.ts";
 import { PRODUCTS } from "../products.ts";
 import type { Request } from "../request.ts";

@@ -56,7 +56,7 @@ function readScenario(name, dir) {
   const scenario = { api: "https://127.0.0.1:1", ...(file ? JSON.parse(readFileSync(file, "utf8")) : {}) };
   if (!file) return { scenario, script: {} };
   const record = `${file}.calls`;
-  const earlier = existsSync(record) ? readFileSync(record, "utf8").trim().split("\n").map(JSON.parse) : [];
+  const earlier = existsSync(record) ? readFileSync(record, "utf8").split("\n").slice(0, -1).map(JSON.parse) : [];
   const { SSH_AUTH_SOCK, TMPDIR } = process.env;
   const entry = { name, dir, args: process.argv.slice(2), pid: process.pid, env: { SSH_AUTH_SOCK, TMPDIR } };
   appendFileSync(record, `${JSON.stringify(entry)}\n`);

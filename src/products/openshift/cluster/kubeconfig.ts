@@ -2,9 +2,9 @@ import { readFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import * as z from "zod";
 import { asBoolean } from "../../../formats/schema-parts.ts";
+import { readYamlFile } from "../../../formats/yaml/file.ts";
 import type { Lab } from "../../../model/lab.ts";
 import { UsageError } from "../../../model/usage-error.ts";
-import { readYamlFile } from "../../../plan/yaml-file.ts";
 import { installerSteps, planFolder } from "../call.ts";
 
 /** How to reach a cluster's API, as the kubeconfig's current context says. */

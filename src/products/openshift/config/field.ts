@@ -1,5 +1,5 @@
+import { isMapping, type YamlFile } from "../../../formats/yaml/file.ts";
 import type { Place } from "../../../model/plan.ts";
-import { isMapping, type YamlFile } from "../../../plan/yaml-file.ts";
 
 export type Source = Pick<YamlFile, "file" | "isPlain"> & { lineOf(path: readonly PropertyKey[]): number | undefined };
 

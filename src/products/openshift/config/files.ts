@@ -1,6 +1,6 @@
 import { existsSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { FileError, isMapping, type Problem, readYamlFile } from "../../../plan/yaml-file.ts";
+import { FileError, isMapping, type Problem, readYamlFile } from "../../../formats/yaml/file.ts";
 import { STATE_FILE } from "../call.ts";
 import { Field } from "./field.ts";
 import { assetPart, type InstallerState, readState } from "./state-file.ts";

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { type Address, parseAddress } from "../../../checks/addresses.ts";
-import { decodeText } from "../../../formats/text.ts";
+import { decodeText } from "../../../formats/decode.ts";
 import { decodeDataUrl } from "./certificates.ts";
 import type { Configs } from "./files.ts";
 import { assetPart } from "./state-file.ts";

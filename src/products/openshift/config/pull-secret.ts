@@ -1,4 +1,4 @@
-import { isMapping } from "../../../plan/yaml-file.ts";
+import { isMapping } from "../../../formats/yaml/file.ts";
 
 interface RegistryLogin {
   /** A registry, or a path in one. */

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { isMapping } from "../../../plan/yaml-file.ts";
+import { isMapping } from "../../../formats/yaml/file.ts";
 import { STATE_FILE } from "../call.ts";
 import { Field } from "./field.ts";
 

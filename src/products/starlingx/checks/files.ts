@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
 import { fail, orPass, pass, skip, warn } from "../../../checks/verdicts.ts";
+import { FileError, isMapping, readYamlFile, type YamlOptions } from "../../../formats/yaml/file.ts";
 import type { Verdict } from "../../../model/check.ts";
-import { FileError, isMapping, readYamlFile, type YamlOptions } from "../../../plan/yaml-file.ts";
 import { readSmallFile } from "../../ansible/call.ts";
 import type { Bootstrap } from "../bootstrap.ts";
 import { bootstrapCheck } from "./bootstrap-check.ts";

@@ -2,7 +2,7 @@ import { readdirSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { stringify } from "yaml";
-import { parseYaml } from "../../../../src/plan/yaml-file.ts";
+import { parseYaml } from "../../../../src/formats/yaml/file.ts";
 import { parseVersion } from "../../../../src/products/openshift/checks/installer.ts";
 import { parseRemarks } from "../../../../src/products/openshift/checks/installer-errors.ts";
 import { Field } from "../../../../src/products/openshift/config/field.ts";

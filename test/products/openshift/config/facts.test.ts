@@ -3,7 +3,7 @@ import { rmSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { openLab } from "../../../../src/engine/lab/open-lab.ts";
-import { readYamlFile } from "../../../../src/plan/yaml-file.ts";
+import { readYamlFile } from "../../../../src/formats/yaml/file.ts";
 import { readOpenshiftConfigs } from "../../../../src/products/openshift/config/facts.ts";
 import { isOpenshiftInput } from "../../../../src/products/openshift/config/files.ts";
 import { loginFor, parsePullSecret } from "../../../../src/products/openshift/config/pull-secret.ts";

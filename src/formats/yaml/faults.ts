@@ -1,4 +1,5 @@
 import { type Document, isScalar, visit } from "yaml";
+import { UNDECODABLE } from "../decode.ts";
 
 interface Fault {
   offset: number;
@@ -33,6 +34,25 @@ function explain(code: string): string {
     UNEXPECTED_TOKEN: 'this is not valid YAML. Inside [ ] or { }, a value with ${NAME} or a comma needs "quotes".',
   };
   return advice[code] ?? "this is not valid YAML. Check the indentation, and quote values with special characters.";
+}
+
+/** Bytes of another encoding would change a value without a word. In a comment they do no harm. */
+export function encodingFaults(document: Document, text: string): Fault[] {
+  const fix = "Save the file as UTF-8.";
+  if (text.includes("\0"))
+    return [
+      { offset: text.indexOf("\0"), message: `this is not text, or it is UTF-16 without a byte order mark. ${fix}` },
+    ];
+  const faults: Fault[] = [];
+  if (!text.includes(UNDECODABLE)) return faults;
+  visit(document, {
+    Scalar(_, { source, range }) {
+      if (!source?.includes(UNDECODABLE)) return;
+      const message = `a character here is not UTF-8, as in a file saved as Latin-1 or Windows-1252. ${fix}`;
+      faults.push({ offset: text.indexOf(UNDECODABLE, range?.[0]), message });
+    },
+  });
+  return faults;
 }
 
 export function duplicateKeys(document: Document): Fault[] {

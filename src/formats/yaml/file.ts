@@ -1,14 +1,14 @@
 import { readFileSync, statSync } from "node:fs";
 import { resolve as absolute } from "node:path";
 import { isNode, isScalar, LineCounter, parseDocument } from "yaml";
-import { decodeText } from "../formats/text.ts";
-import { formatSize } from "../formats/units.ts";
-import { codeOf, messageOf } from "../model/errors.ts";
-import { UsageError } from "../model/usage-error.ts";
-import { duplicateKeys, syntaxFaults } from "./yaml-faults.ts";
-import { aliasResolver, type Located, locateIn, toValue, type YamlPath } from "./yaml-tree.ts";
+import { codeOf, messageOf } from "../../model/errors.ts";
+import { UsageError } from "../../model/usage-error.ts";
+import { decodeText } from "../decode.ts";
+import { formatSize } from "../units.ts";
+import { duplicateKeys, encodingFaults, syntaxFaults } from "./faults.ts";
+import { aliasResolver, type Located, locateIn, toValue, type YamlPath } from "./tree.ts";
 
-export { isMapping, VaultValue, type YamlPath } from "./yaml-tree.ts";
+export { isMapping, VaultValue, type YamlPath } from "./tree.ts";
 
 export const MAX_YAML_BYTES = 2_000_000;
 
@@ -82,7 +82,8 @@ export function parseYaml(file: string, source: string, options: YamlOptions = {
   // Editors and templates leave a closing `---`, which would count as a second document.
   const single = text.replace(/\n---[ \t]*(\n[ \t]*(#.*)?)*$/, "\n");
   const document = parseDocument(single, { schema: "failsafe", lineCounter, prettyErrors: false, uniqueKeys: false });
-  const syntax = syntaxFaults(document, single);
+  const encoding = encodingFaults(document, single);
+  const syntax = encoding.length > 0 ? encoding : syntaxFaults(document, single);
   const faults = syntax.length > 0 || options.allowDuplicateKeys ? syntax : duplicateKeys(document);
   // One slip makes the parser stumble several times on the same line.
   const byLine = new Map(faults.toReversed().map(({ offset, message }) => [lineAt(offset), message]));
