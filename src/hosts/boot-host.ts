@@ -10,7 +10,7 @@ import type { Say } from "./each-host.ts";
 import { caught, HardwareError } from "./failure.ts";
 import { imageName } from "./redfish/slots.ts";
 import type { Share } from "./serve/file-server.ts";
-import { type Image, type ImageSource, offerImage } from "./serve/image.ts";
+import { type Image, type ImageSource, offerImage, withdrawImage } from "./serve/image.ts";
 import { settingsOf } from "./settings.ts";
 import { spareByAddress, spareByUuid } from "./spare-this-machine.ts";
 
@@ -65,6 +65,7 @@ export async function bootHost(host: Host, order: BootOrder, context: StepContex
     await order.whileOff?.();
     context.lab.ssh.expectNewKeys([host]);
     await ejectMedia(controller, say);
+    if (typeof source === "string") await withdrawImage(host, context);
     const override = await setBoot(controller, source, order.uefi);
     say(`boots next from ${typeof source === "string" ? source : imageName(source.url)}`);
     if (override === "lasting" && source !== "disk")

@@ -105,8 +105,11 @@ export interface StepContext {
   setVariable(name: string, value: string): void;
   /** Keeps something, such as a served file, until the attempt ends. */
   onAttemptEnd(release: Release): void;
-  /** Keeps what a host may still run from until the next attempt has cleaned up. In a loop that can be the next run's. */
-  afterNextCleanup(release: Release): void;
+  /**
+   * Keeps something beyond the attempt, and in a loop beyond the run, in place of what had this name. Without
+   * `release`, it only ends that.
+   */
+  keep(name: string, release?: Release): Promise<void>;
   boots: Boots;
   /** Runs and records the host checks. */
   checkHosts(hosts: Host[]): Promise<CheckResult[]>;

@@ -105,19 +105,26 @@ test.for([
 test.for([
   ["a second attempt", ["run", "--attempts", "2"]],
   ["a loop's next run", ["loop", "--count", "2"]],
-])("the ISO that a host runs from is served until the cleanup of %s is over", async ([, command]) => {
+])("the ISO that a host runs from is served through the cleanup of %s, until it is ejected", async ([, command]) => {
   const { bmc, state } = await redfish();
   const port = await freePort();
   const ask = (when) => ({
     command: ["sh", "-c", `[ ! -s url ] || echo ${when} $$(curl -sIo /dev/null -w '%{http_code}' $$(cat url)) >> log`],
   });
-  const steps = [ask("steps"), { boot: { hosts: "all", iso: "live.iso", port } }, WAIT_FOR_GO, { command: ["false"] }];
+  const steps = [
+    ask("steps"),
+    { eject: { hosts: "all" } },
+    ask("ejected"),
+    { boot: { hosts: "all", iso: "live.iso", port } },
+    WAIT_FOR_GO,
+    { command: ["false"] },
+  ];
   const box = planned([await silentHost("a", bmc)], steps, { cleanup: [ask("cleanup")] });
   const running = box.rerack([...command, "--yes", "--no-checks"]);
   await waiting(box);
   box.write("url", state.media);
   box.write("go", "");
   await running;
-  expect(box.read("log")).toMatch(/^cleanup 200\nsteps (000|404)\n$/);
+  expect(box.read("log")).toMatch(/^cleanup 200\nsteps 200\nejected (000|404)\n$/);
   expect(state.boots).toHaveLength(2);
 });

@@ -7,7 +7,7 @@ import { planFor, rackFor } from "./support.ts";
 const WAIT = { "wait-for-ssh": { hosts: "all" } };
 const onHost = (script, more) => ({ command: ["sh", "-c", script], hosts: "all", become: true, ...more });
 
-test("a host that runs from the ISO after a failure is wiped as it stands", async (context) => {
+test("a host that runs from the ISO after a failure is wiped and used as it stands", async (context) => {
   const rack = await rackFor(context);
   const { iso } = rack.images;
   const fails = onHost("echo 3 > /proc/sys/vm/drop_caches; [ $$RERACK_ATTEMPT = 2 ]");

@@ -11,7 +11,11 @@ const LOCK = {
 
 /** A checkout on a machine whose PATH holds only the given package managers, each of which just says how it was called. */
 function checkout(programs, files = { "node_modules/left/package.json": { version: "1.0.0" } }) {
-  const box = sandbox({ "package.json": { type: "module" }, "package-lock.json": LOCK, ...files });
+  const box = sandbox({
+    "package.json": { type: "module", engines: { node: ">=20.19" } },
+    "package-lock.json": LOCK,
+    ...files,
+  });
   chmodSync(box.root, 0o755);
   for (const name of ["setup.js", "setup"]) {
     cpSync(join(ROOT, "scripts", name), box.path(`scripts/${name}`), { recursive: true });
@@ -36,6 +40,15 @@ function reachableNode(box) {
   cpSync(process.execPath, box.path("node"));
   return box.path("node");
 }
+
+test("a Node older than the package's engines is refused", async () => {
+  const box = checkout([], { "package.json": { type: "module", engines: { node: ">=100.2" } } });
+  const { exitCode, stderr } = await box.setUp("libraries");
+  expect([exitCode, stderr]).toEqual([
+    1,
+    expect.stringContaining(`needs Node 100.2 or later, and this is ${process.version}`),
+  ]);
+});
 
 const asUser = process.getuid() === 0 ? { uid: NOBODY } : {};
 

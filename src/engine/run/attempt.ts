@@ -52,8 +52,6 @@ function copyAssets(assets: string, workDir: string, home: string): void {
 }
 
 export async function endAttempt(run: Run, status: StepStatus): Promise<void> {
-  // In a plan without a cleanup, any of the steps may have been the one that needed the old system.
-  if (run.lab.plan.cleanup.length === 0) await run.releases.endCleanup();
   await run.releases.endAttempt();
   run.record({ type: "attempt-finished", status });
 }

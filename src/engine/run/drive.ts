@@ -4,7 +4,7 @@ import { formatDuration } from "../../formats/units.ts";
 import type { CheckResult } from "../../model/check.ts";
 import type { RunEnd } from "../../model/event.ts";
 import type { Step } from "../../model/plan.ts";
-import { failedChecksId, phaseOf } from "../../model/step-id.ts";
+import { failedChecksId } from "../../model/step-id.ts";
 import { toolStatus } from "../../process/supervised-tool.ts";
 import { sleep } from "../../process/timers.ts";
 import { examine, judgeFailure } from "../failure/judge.ts";
@@ -66,7 +66,6 @@ async function runStep(run: Run, step: Step): Promise<Status | undefined> {
   const results = await checkBefore(run, step);
   if (run.signal.aborted) return undefined;
   if (!anyFailed(results)) {
-    if (phaseOf(step.id) === "steps" && run.lab.plan.cleanup.length > 0) await run.releases.endCleanup();
     startExecution(run, step);
     await expectReboots(run, step);
     await execute(run, step.id);

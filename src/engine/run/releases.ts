@@ -6,20 +6,20 @@ const RELEASE_SECONDS = 20;
 /** What steps keep going after their own end, such as a served ISO. Runs that follow one another can share it. */
 export class Releases {
   readonly atAttemptEnd: Release[] = [];
-  readonly afterNextCleanup: Release[] = [];
-  readonly #ofLastAttempt: Release[] = [];
+  readonly #byName = new Map<string, Release[]>();
 
-  endCleanup(): Promise<void> {
-    return release(this.#ofLastAttempt);
+  keep(name: string, next?: Release): Promise<void> {
+    const earlier = this.#byName.get(name) ?? [];
+    this.#byName.set(name, next ? [next] : []);
+    return release(earlier);
   }
 
-  async endAttempt(): Promise<void> {
-    await release(this.atAttemptEnd);
-    this.#ofLastAttempt.push(...this.afterNextCleanup.splice(0));
+  endAttempt(): Promise<void> {
+    return release(this.atAttemptEnd);
   }
 
   async endAll(): Promise<void> {
-    await Promise.all([this.atAttemptEnd, this.afterNextCleanup, this.#ofLastAttempt].map(release));
+    await Promise.all([this.atAttemptEnd, ...this.#byName.values()].map(release));
   }
 }
 

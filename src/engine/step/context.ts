@@ -55,7 +55,7 @@ export function createContext(
       writeVariables(attempt.workDir, { ...readVariables(attempt.workDir), [name]: value });
     },
     onAttemptEnd: (release) => void run.releases.atAttemptEnd.push(release),
-    afterNextCleanup: (release) => void run.releases.afterNextCleanup.push(release),
+    keep: (name, release) => run.releases.keep(name, release),
     boots: run.boots,
     checkHosts: (hosts) => check(run, { type: "check-step", hosts }, ({ stage }) => stage === "host"),
     settle: () => terminalReturned,

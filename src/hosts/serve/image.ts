@@ -23,7 +23,10 @@ export function isUrl(iso: string): boolean {
   return /^[a-z][a-z0-9+.-]*:\/\//i.test(iso);
 }
 
-/** Each host gets a URL of its own, which tells whose BMC has read the image. */
+/**
+ * Each host gets a URL of its own, which tells whose BMC has read the image. A live system reads its programs from it
+ * for as long as it runs, also in the next attempt, so it is served until the host gets another or it is ejected.
+ */
 export async function offerImage(host: Host, source: ImageSource, context: StepContext): Promise<Image> {
   if (isUrl(source.iso)) return { url: source.iso };
   requireFile(resolve(context.lab.plan.dir, source.iso));
@@ -39,6 +42,10 @@ export async function restoreImage(host: Host, source: ImageSource, context: Ste
   if (site) await serveImage(host, site, source, context);
 }
 
+export function withdrawImage(host: Host, context: StepContext): Promise<void> {
+  return context.keep(memoryKey(host));
+}
+
 function memoryKey(host: Host): string {
   return `image for ${host.name}`;
 }
@@ -47,7 +54,11 @@ async function serveImage(host: Host, site: Site, { iso }: ImageSource, context:
   const file = resolve(context.lab.plan.dir, iso);
   // BMCs insist on the ending, and some reject any character that needs escaping.
   const name = `${basename(file, ".iso").replace(/[^\w.-]/g, "_")}.iso`;
-  const share = await publish(site, { name, file, label: `${name} for ${host.name}`, isRunFrom: true }, context);
+  const share = await publish(
+    site,
+    { name, file, label: `${name} for ${host.name}`, keptAs: memoryKey(host) },
+    context,
+  );
   const url = `${urlOf(site)}/${name}`;
   const secureUrl = (): Promise<string> =>
     certificateFor(site.address, context.lab).then(() => url.replace("http", "https"));

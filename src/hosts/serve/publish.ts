@@ -5,7 +5,7 @@ import { formatSize } from "../../formats/units.ts";
 import { hostAndPort } from "../../http/urls.ts";
 import { codeOf } from "../../model/errors.ts";
 import type { Lab } from "../../model/lab.ts";
-import type { StepContext } from "../../model/step.ts";
+import type { Release, StepContext } from "../../model/step.ts";
 import { HardwareError } from "../failure.ts";
 import { runTable } from "../run-memory.ts";
 import type { Share } from "./file-server.ts";
@@ -35,10 +35,10 @@ export function urlOf({ address, port, path }: Site): string {
   return `http://${hostAndPort(address, port)}${path}`;
 }
 
-/** Serves a file until the attempt ends. One that a host runs from must outlast that: the next cleanup needs the host. */
+/** Serves a file until the attempt ends, or with `keptAs` until another file is served under that name. */
 export async function publish(
   site: Site,
-  { name, file, label, isRunFrom }: { name: string; file: string; label: string; isRunFrom?: boolean },
+  { name, file, label, keptAs }: { name: string; file: string; label: string; keptAs?: string },
   context: StepContext,
 ): Promise<Share> {
   if (site.isSecret) context.lab.secrets.add([site.path.slice(1)]);
@@ -48,11 +48,15 @@ export async function publish(
   const ofRun = await runTable<Share>(context.lab, "shares");
   server.shares.set(path, share);
   ofRun.set(`${site.port}${path}`, share);
-  (isRunFrom ? context.afterNextCleanup : context.onAttemptEnd)(() => {
-    if (server.shares.get(path) === share) server.shares.delete(path);
-    ofRun.delete(`${site.port}${path}`);
+  const withdraw: Release = () => {
+    if (server.shares.get(path) === share) {
+      server.shares.delete(path);
+      ofRun.delete(`${site.port}${path}`);
+    }
     return release();
-  });
+  };
+  if (keptAs) await context.keep(keptAs, withdraw);
+  else context.onAttemptEnd(withdraw);
   return share;
 }
 

@@ -13,7 +13,7 @@ const schema = z.strictObject({
   boot: z
     .strictObject({
       hosts,
-      iso: text.optional().describe("A file, which rerack serves until the next cleanup is over, or a URL."),
+      iso: text.optional().describe("A file, which rerack serves while it is in the drive, or a URL."),
       device: z.enum(["pxe", "disk"]).optional().describe("In place of `iso`."),
       uefi: flag.default(false).describe("Ask for UEFI mode. Otherwise the host keeps its mode."),
       ...serving,

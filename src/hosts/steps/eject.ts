@@ -3,6 +3,7 @@ import type { StepKind } from "../../model/step.ts";
 import { stepPatience, withBmc } from "../bmc/connect.ts";
 import { ejectMedia } from "../boot-host.ts";
 import { hostsFor, onEachHost, outcomeOf } from "../each-host.ts";
+import { withdrawImage } from "../serve/image.ts";
 import { hosts, nameHosts, previewEach } from "./parts.ts";
 
 const schema = z.strictObject({ eject: z.strictObject({ hosts }) });
@@ -20,6 +21,7 @@ export const ejectStep: StepKind<z.infer<typeof schema>> = {
     const failures = await onEachHost(hostsFor(config.eject.hosts, context), context, (host, say) =>
       withBmc(host, lab, stepPatience(lab, signal, say), async (controller) => {
         if ((await ejectMedia(controller, say)) === 0) say("has nothing to eject");
+        await withdrawImage(host, context);
       }),
     );
     return outcomeOf(failures);
