@@ -30,11 +30,18 @@ prepare:
 cleanup:
   # A host that is off or silent boots live.iso to be wiped. make-live-iso.sh makes that image, with your key in it.
   - wipe: { hosts: all, liveIso: live.iso }
+    # For a BMC that is stuck. This also DELETES a Dell's pending BIOS and firmware jobs.
+    recover: &free-bmcs
+      - reset-bmc: { hosts: all }
+      - clear-bmc-jobs: { hosts: all }
   - power: { hosts: all, state: off }
+    recover: *free-bmcs
   - eject: { hosts: all }
+    recover: *free-bmcs
 
 steps:
   - boot: { hosts: all, iso: "${RERACK_WORK_DIR}/agent.x86_64.iso" }
+    recover: *free-bmcs
   - openshift-install: agent wait-for bootstrap-complete
   - openshift-install: agent wait-for install-complete
   - eject: { hosts: all }

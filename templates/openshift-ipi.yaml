@@ -30,8 +30,14 @@ cleanup:
     ansible-playbook: [-e, cluster_name=CHANGE-ME, "rerack:bootstrap-vm-cleanup"]
   # A host that is off or silent boots live.iso to be wiped. make-live-iso.sh makes that image, with your key in it.
   - wipe: { hosts: all, liveIso: live.iso }
+    # For a BMC that is stuck. This also DELETES a Dell's pending BIOS and firmware jobs.
+    recover: &free-bmcs
+      - reset-bmc: { hosts: all }
+      - clear-bmc-jobs: { hosts: all }
   - power: { hosts: all, state: off }
+    recover: *free-bmcs
   - eject: { hosts: all }
+    recover: *free-bmcs
 
 steps:
   # The installer powers the hosts on by itself.

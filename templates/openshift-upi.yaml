@@ -62,13 +62,23 @@ prepare:
 cleanup:
   # A host that is off or silent boots live.iso to be wiped. make-live-iso.sh makes that image, with your key in it.
   - wipe: { hosts: all, liveIso: live.iso }
+    # For a BMC that is stuck. This also DELETES a Dell's pending BIOS and firmware jobs.
+    recover: &free-bmcs
+      - reset-bmc: { hosts: all }
+      - clear-bmc-jobs: { hosts: all }
   - power: { hosts: all, state: off }
+    recover: *free-bmcs
   - eject: { hosts: all }
+    recover: *free-bmcs
 
 steps:
+  # Each recovers only its own hosts: a reset would take the ISO from those that have booted.
   - boot: { hosts: bootstrap, iso: "${RERACK_WORK_DIR}/bootstrap.iso" }
+    recover: [reset-bmc: { hosts: bootstrap }, clear-bmc-jobs: { hosts: bootstrap }]
   - boot: { hosts: master, iso: "${RERACK_WORK_DIR}/master.iso" }
+    recover: [reset-bmc: { hosts: master }, clear-bmc-jobs: { hosts: master }]
   - boot: { hosts: worker, iso: "${RERACK_WORK_DIR}/worker.iso" }
+    recover: [reset-bmc: { hosts: worker }, clear-bmc-jobs: { hosts: worker }]
   - openshift-install: wait-for bootstrap-complete
   # The load balancer's health check then drops it.
   - power: { hosts: bootstrap, state: off }

@@ -18,11 +18,18 @@ hosts:
 cleanup:
   # A host that is off or silent boots live.iso to be wiped. make-live-iso.sh makes that image: name the user sysadmin.
   - wipe: { hosts: all, liveIso: live.iso }
+    # For a BMC that is stuck. This also DELETES a Dell's pending BIOS and firmware jobs.
+    recover: &free-bmcs
+      - reset-bmc: { hosts: all }
+      - clear-bmc-jobs: { hosts: all }
   - power: { hosts: all, state: off }
+    recover: *free-bmcs
   - eject: { hosts: all }
+    recover: *free-bmcs
 
 steps:
   - boot: { hosts: all, iso: starlingx.iso }
+    recover: *free-bmcs
   - wait-for-ssh: { hosts: all }
     timeout: 1h
   - eject: { hosts: all }

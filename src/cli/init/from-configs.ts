@@ -25,7 +25,8 @@ export function fitToConfigs(template: TemplateName, text: string, assets: strin
 
   const hosts = draftHosts(configs, template === "openshift-upi");
   if (hosts.length === 0) return plan;
-  if (!hosts.some(({ role }) => role === "worker")) plan = plan.replace(/^ {2}- boot: \{ hosts: worker.*\n/m, "");
+  if (!hosts.some(({ role }) => role === "worker"))
+    plan = plan.replace(/^ {2}- boot: \{ hosts: worker.*\n( {4}.*\n)*/m, "");
   return replaceHosts(plan, hosts, ["address", "bmc", "disks"]);
 }
 
