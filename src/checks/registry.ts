@@ -1,5 +1,6 @@
-import type { Reply, Route } from "../http/client.ts";
+import { type HttpResponse, httpRequest, readBody } from "../http/client.ts";
 import { ProxyError, reasonOf } from "../http/proxy.ts";
+import type { Route } from "../http/route.ts";
 import { parseUrl } from "../http/urls.ts";
 import { codeOf } from "../model/errors.ts";
 
@@ -24,6 +25,10 @@ export type RegistryAnswer =
   | { outcome: "ok" /** Of the image, where they could be read. */; architectures: string[] }
   | { outcome: "certificate" | "login" | "missing" | "proxy" | "unreachable"; reason: string };
 
+type Reply = Omit<HttpResponse, "body"> & { body: string };
+
+const MAX_BODY_BYTES = 4_000_000;
+const MAX_REDIRECTS = 4;
 const MANIFEST_TYPES = [
   "application/vnd.docker.distribution.manifest.v2+json",
   "application/vnd.docker.distribution.manifest.list.v2+json",
@@ -54,12 +59,16 @@ export async function probeRegistry(query: RegistryQuery, signal: AbortSignal): 
 }
 
 async function ask(scheme: string, query: RegistryQuery, signal: AbortSignal): Promise<RegistryAnswer> {
-  const { httpGet } = await import("../http/client.ts");
   const { image, credentials } = query;
   const origin = `${scheme}://${query.registry === "docker.io" ? "registry-1.docker.io" : query.registry}`;
   const url = new URL(image ? `/v2/${image.repository}/manifests/${image.reference}` : "/v2/", origin);
-  const get = (target: URL, authorization?: string): Promise<Reply> =>
-    httpGet(target, { accept: MANIFEST_TYPES, ...(authorization ? { authorization } : {}) }, query, signal);
+  // The nodes know nothing of the further authorities that this machine trusts.
+  const route = { ...query, ca: query.ca ?? [] };
+  const get = async (target: URL, authorization?: string): Promise<Reply> => {
+    const headers = { accept: MANIFEST_TYPES, ...(authorization ? { authorization } : {}) };
+    const response = await httpRequest(target, { headers, redirects: MAX_REDIRECTS, signal }, route);
+    return { ...response, body: String(await readBody(response, MAX_BODY_BYTES)) };
+  };
 
   let reply = await get(url);
   let authorization: string | undefined;

@@ -1,94 +1,115 @@
-import { type IncomingHttpHeaders, type IncomingMessage, request } from "node:http";
-import { connect, isIP, type Socket } from "node:net";
-import { checkServerIdentity, connect as connectTls, type PeerCertificate, rootCertificates } from "node:tls";
-import { openTunnel } from "./proxy.ts";
-import { hostOf } from "./urls.ts";
+import type { IncomingHttpHeaders } from "node:http";
+import type { Readable } from "node:stream";
+import { codeOf } from "../model/errors.ts";
+import type { Route } from "./route.ts";
+import { basicLogin } from "./urls.ts";
 
-const MAX_BODY_BYTES = 4_000_000;
-const MAX_REDIRECTS = 4;
+const CREDENTIAL_HEADERS = /^(authorization|cookie|x-auth-token)$/i;
 
-/** How a request reaches its server. */
-export interface Route {
-  /** PEM text, trusted beside the public authorities. */
-  ca?: string[];
-  /** Accept any certificate. */
-  insecure?: boolean;
-  /** Take no common name for the host's name, as Go programs since 1.17 do not. */
-  needsAltName?: boolean;
-  /** The proxy for a host name, if any. */
-  proxyFor?(host: string): URL | undefined;
-  /** The address to connect to for a host name, where this machine's resolver is not the one to ask. */
-  addressOf?(host: string): Promise<string | undefined>;
+export interface HttpRequest {
+  method?: string;
+  headers?: Record<string, string>;
+  body?: string;
+  /** How many redirects to follow. Credentials go to the first server only. */
+  redirects?: number;
+  /** The only limit on time. It also ends the body. */
+  signal: AbortSignal;
 }
 
-export interface Reply {
+export interface HttpResponse {
   status: number;
+  statusText: string;
   headers: IncomingHttpHeaders;
-  body: string;
+  /** Read it to its end, or destroy it: the connection stays open until then. It fails if it is cut short. */
+  body: Readable;
 }
 
-/** Follows redirects. The authorization header goes to the first server only. */
-export async function httpGet(
-  url: URL,
-  headers: Record<string, string>,
-  route: Route,
-  signal: AbortSignal,
-  redirects: number = MAX_REDIRECTS,
-): Promise<Reply> {
-  const reply = await getOnce(url, headers, route, signal);
-  const { location } = reply.headers;
-  if (reply.status < 300 || reply.status >= 400 || !location || redirects === 0) return reply;
+/** Each request has a connection of its own. A proxy's failure is a `ProxyError`, and any other has Node's own code. */
+export async function httpRequest(url: URL, request: HttpRequest, route: Route = {}): Promise<HttpResponse> {
+  const { headers = {}, redirects = 0 } = request;
+  const response = await requestOnce(url, request, route);
+  const { location } = response.headers;
+  if (response.status < 300 || response.status >= 400 || !location || redirects === 0) return response;
+  response.body.destroy();
   const next = new URL(location, url);
-  const { authorization: _authorization, ...open } = headers;
-  return httpGet(next, next.origin === url.origin ? headers : open, route, signal, redirects - 1);
+  const rest = { ...request, redirects: redirects - 1 };
+  if (next.origin === url.origin) return httpRequest(next, rest, route);
+  const open = Object.fromEntries(Object.entries(headers).filter(([name]) => !CREDENTIAL_HEADERS.test(name)));
+  return httpRequest(next, { ...rest, headers: open }, { ...route, identity: undefined, serverName: undefined });
 }
 
-async function getOnce(url: URL, headers: Record<string, string>, route: Route, signal: AbortSignal): Promise<Reply> {
-  const socket = await openSocket(url, route, signal);
+/** Stops after the chunk that passes `maxBytes`, so a longer result means that the body may have had more. */
+export async function readBody({ body }: HttpResponse, maxBytes: number = Number.POSITIVE_INFINITY): Promise<Buffer> {
+  const chunks: Buffer[] = [];
+  let bytes = 0;
   try {
-    const response = await new Promise<IncomingMessage>((resolve, reject) => {
-      const path = url.pathname + url.search;
-      request({ path, headers: { host: url.host, ...headers }, createConnection: () => socket, signal }, resolve)
-        .on("error", reject)
-        .end();
-    });
-    const chunks: Buffer[] = [];
-    let bytes = 0;
-    for await (const chunk of response) {
+    for await (const chunk of body as AsyncIterable<Buffer>) {
       chunks.push(chunk);
       bytes += chunk.length;
-      if (bytes > MAX_BODY_BYTES) break;
+      if (bytes > maxBytes) break;
     }
-    return { status: response.statusCode ?? 0, headers: response.headers, body: Buffer.concat(chunks).toString() };
-  } finally {
-    socket.destroy();
+  } catch (error) {
+    throw withNodeCode(error);
+  }
+  return Buffer.concat(chunks);
+}
+
+async function requestOnce(url: URL, request: HttpRequest, route: Route): Promise<HttpResponse> {
+  const { method = "GET", headers, body, signal } = request;
+  const { dispatcherFor } = await import("./dispatcher.ts");
+  // The sockets get a signal of their own, as they never take their listeners off one.
+  const ending = new AbortController();
+  const dispatcher = await dispatcherFor(url, route, ending.signal);
+  const close = (): void => {
+    signal.removeEventListener("abort", close);
+    void dispatcher.destroy(signal.reason);
+    ending.abort();
+  };
+  signal.addEventListener("abort", close);
+  try {
+    signal.throwIfAborted();
+    const hasLogin = Object.keys(headers ?? {}).some((name) => name.toLowerCase() === "authorization");
+    const login = url.username && !hasLogin ? { authorization: basicLogin(url) } : {};
+    const path = url.pathname + url.search;
+    const answer = await dispatcher.request({
+      origin: url.origin,
+      path,
+      method,
+      headers: { ...login, ...headers },
+      body,
+      signal,
+      reset: true,
+    });
+    answer.body.on("error", () => {}).once("close", close);
+    return {
+      status: answer.statusCode,
+      statusText: answer.statusText,
+      headers: asText(answer.headers),
+      body: answer.body,
+    };
+  } catch (error) {
+    close();
+    throw withNodeCode(error);
   }
 }
 
-/** A connection to the URL's server, with TLS where the URL asks for it. Its errors come as events. */
-async function openSocket(url: URL, route: Route, signal: AbortSignal): Promise<Socket> {
-  const { ca = [], insecure } = route;
-  const isSecure = url.protocol === "https:";
-  const host = hostOf(url);
-  const port = Number(url.port || (isSecure ? 443 : 80));
-  const proxy = route.proxyFor?.(host);
-  const address = proxy || isIP(host) ? host : ((await route.addressOf?.(host)) ?? host);
-  const socket = proxy ? await openTunnel(proxy, { host, port }, { ca, signal }) : connect({ host: address, port });
-  if (!isSecure) return socket;
-  const servername = isIP(host) ? undefined : host;
-  return connectTls({
-    socket,
-    host,
-    servername,
-    ca: [...rootCertificates, ...ca],
-    // As in Go, an intermediate CA or the server's own certificate in the bundle is enough.
-    allowPartialTrustChain: true,
-    rejectUnauthorized: !insecure,
-    checkServerIdentity: route.needsAltName ? checkAltName : checkServerIdentity,
-  });
+/** A header that is sent twice comes as a list, where callers expect text. Challenges and the like add up. */
+function asText(headers: Record<string, string | string[] | undefined>): IncomingHttpHeaders {
+  const single = /^(location|etag|retry-after|content-(length|type)|last-modified)$/;
+  return Object.fromEntries(
+    Object.entries(headers).map(([name, value]) => [
+      name,
+      Array.isArray(value) ? (single.test(name) ? value[0] : value.join(", ")) : value,
+    ]),
+  );
 }
 
-function checkAltName(host: string, certificate: PeerCertificate): Error | undefined {
-  if (isIP(host) || certificate.subjectaltname?.includes("DNS:")) return checkServerIdentity(host, certificate);
-  return Object.assign(new Error(`it has no subjectAltName for ${host}`), { code: "ERR_TLS_CERT_ALTNAME_INVALID" });
+function withNodeCode(error: unknown): unknown {
+  const codes: Record<string, string> = {
+    UND_ERR_SOCKET: "ECONNRESET",
+    UND_ERR_RES_CONTENT_LENGTH_MISMATCH: "ECONNRESET",
+    UND_ERR_CONNECT_TIMEOUT: "ETIMEDOUT",
+  };
+  const code = codes[codeOf(error) ?? ""];
+  return code ? Object.assign(error as Error, { code }) : error;
 }

@@ -1,7 +1,6 @@
-import { BlockList, isIP, type Socket } from "node:net";
-import { unescape as decodePercents } from "node:querystring";
+import { BlockList, isIP } from "node:net";
 import { codeOf, messageOf } from "../model/errors.ts";
-import { hostAndPort, hostOf, parseUrl } from "./urls.ts";
+import { hostOf, parseUrl } from "./urls.ts";
 
 /** `login`: it wants other credentials. `denied`: it answered, but will not or cannot reach the target. */
 type ProxyFailure = "refused" | "unreachable" | "login" | "denied";
@@ -56,47 +55,6 @@ export function proxyTitle(proxy: URL): string {
   return `${proxy.protocol}//${proxy.host}`;
 }
 
-/** Throws `ProxyError`. `ca` is trusted beside the public authorities. */
-export async function openTunnel(
-  proxy: URL,
-  target: Target,
-  { ca = [], signal }: { ca?: string[]; signal: AbortSignal },
-): Promise<Socket> {
-  const { request } = proxy.protocol === "https:" ? await import("node:https") : await import("node:http");
-  const { rootCertificates } = await import("node:tls");
-  const path = hostAndPort(target.host, target.port);
-  const login = `${decodePercents(proxy.username)}:${decodePercents(proxy.password)}`;
-  const headers = proxy.username ? { "proxy-authorization": `Basic ${Buffer.from(login).toString("base64")}` } : {};
-  const title = `the proxy ${proxyTitle(proxy)}`;
-  return new Promise((resolve, reject) => {
-    const host = hostOf(proxy);
-    request({
-      method: "CONNECT",
-      host,
-      port: proxy.port,
-      // Else the name in the Host header, the target's, is expected in the proxy's certificate.
-      servername: isIP(host) ? "" : host,
-      path,
-      headers: { host: path, ...headers },
-      ca: [...rootCertificates, ...ca],
-      allowPartialTrustChain: true,
-      agent: false,
-      signal,
-    })
-      .on("connect", ({ statusCode }, socket: Socket) => {
-        if (statusCode === 200) return resolve(socket);
-        socket.destroy();
-        if (statusCode !== 407) return reject(new ProxyError("denied", `${title} answers ${statusCode} for ${path}`));
-        reject(new ProxyError("login", `${title} ${proxy.username ? "rejects the credentials" : "wants a login"}`));
-      })
-      .on("error", (error) => {
-        if (codeOf(error) === "ECONNREFUSED") return reject(new ProxyError("refused", `${title} refuses connections`));
-        reject(new ProxyError("unreachable", `${title} does not answer (${reasonOf(error)})`));
-      })
-      .end();
-  });
-}
-
 /** A network error in a few words. */
 export function reasonOf(error: unknown): string {
   const reasons: Record<string, string> = {
@@ -104,6 +62,7 @@ export function reasonOf(error: unknown): string {
     ETIMEDOUT: "timed out",
     ECONNREFUSED: "connection refused",
     ECONNRESET: "connection closed",
+    UND_ERR_SOCKET: "connection closed",
     ENOTFOUND: "no such name",
     EAI_AGAIN: "no answer from DNS",
     ENETUNREACH: "no route",

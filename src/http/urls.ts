@@ -1,3 +1,5 @@
+import { unescape as decodePercents } from "node:querystring";
+
 export function hostAndPort(host: string, port: number): string {
   return host.includes(":") ? `[${host}]:${port}` : `${host}:${port}`;
 }
@@ -9,4 +11,9 @@ export function hostOf(url: URL): string {
 
 export function parseUrl(text: string | undefined): URL | undefined {
   return text && URL.canParse(text) ? new URL(text) : undefined;
+}
+
+/** The URL's user and password, as the value of an authorization header. */
+export function basicLogin({ username, password }: URL): string {
+  return `Basic ${Buffer.from(`${decodePercents(username)}:${decodePercents(password)}`).toString("base64")}`;
 }

@@ -72,7 +72,7 @@ async function notify(lines: Line[], document: object, options: NotifyOptions): 
     typeof value === "string" ? secrets.redact(value) : value,
   );
   const [webhookProblem, commandProblem] = await Promise.all([
-    settings.webhook && postToWebhook(settings.webhook, text, timeoutSeconds),
+    settings.webhook && postToWebhook(settings.webhook, text, timeoutSeconds, options.env),
     settings.command && pipeToCommand(settings.command, `${stdin}\n`, { ...options, timeoutSeconds }),
   ]);
   return [

@@ -1,8 +1,8 @@
-import { once } from "node:events";
-import { type IncomingMessage, request } from "node:http";
-import { connect, isIP, type Socket } from "node:net";
-import { connect as connectTls, type TLSSocket } from "node:tls";
+import type { Socket } from "node:net";
+import type { TLSSocket } from "node:tls";
 import { decodeText } from "../../formats/decode.ts";
+import { httpRequest, readBody } from "../../http/client.ts";
+import type { Route } from "../../http/route.ts";
 import { hostAndPort } from "../../http/urls.ts";
 import { codeOf, messageOf } from "../../model/errors.ts";
 import { withDeadline } from "../../process/timers.ts";
@@ -36,24 +36,21 @@ export class NoAnswer extends HardwareError {
 
 /** One request on a connection of its own, as some BMCs fail on kept ones. Nothing is sent to an untrusted peer. */
 export async function exchange(address: RedfishAddress, trust: Trust, call: Exchange): Promise<Reply> {
-  const { hostname: host, port } = address;
-  const servername = isIP(host) ? undefined : host;
-  // A fingerprint cannot be checked by TLS itself, so the verdict is read from the socket before the first byte.
-  const socket = address.tls
-    ? connectTls({ host, port, servername, ca: trust.ca, rejectUnauthorized: false, allowPartialTrustChain: true })
-    : connect({ host, port });
-  socket.on("error", () => {});
   let wasSent = false;
+  const route: Route = {
+    onlyCa: trust.ca,
+    // A fingerprint cannot be checked by TLS itself, so the verdict is read from the socket before the first byte.
+    insecure: true,
+    connectSeconds: CONNECT_SECONDS,
+    onConnect(socket: Socket) {
+      if (address.tls) verify(socket as TLSSocket, trust);
+      wasSent = true;
+    },
+  };
   try {
-    const connected = (): Promise<unknown> => once(socket, address.tls ? "secureConnect" : "connect");
-    await withDeadline(Math.min(CONNECT_SECONDS, call.seconds), connected, call.signal);
-    if (address.tls) verify(socket as TLSSocket, trust);
-    wasSent = true;
-    return await withDeadline(call.seconds, () => send(socket, address, call), call.signal);
+    return await withDeadline(call.seconds, (signal) => send(address, { ...call, signal }, route), call.signal);
   } catch (error) {
     throw error instanceof HardwareError ? error : unreachable(address, error, wasSent);
-  } finally {
-    socket.destroy();
   }
 }
 
@@ -69,36 +66,22 @@ function verify(socket: TLSSocket, trust: Trust): void {
 }
 
 async function send(
-  socket: Socket,
-  address: RedfishAddress,
-  { method, path, headers, body }: Exchange,
+  { hostname, port, tls }: RedfishAddress,
+  call: Exchange & { signal: AbortSignal },
+  route: Route,
 ): Promise<Reply> {
-  const payload = body && Buffer.from(JSON.stringify(body));
-  const outgoing = request({
-    createConnection: () => socket,
-    host: address.hostname,
-    port: address.port,
-    defaultPort: address.tls ? 443 : 80,
-    method,
-    path,
-    headers: {
-      Accept: "application/json",
-      "OData-Version": "4.0",
-      Connection: "close",
-      ...(payload && { "Content-Type": "application/json", "Content-Length": payload.length }),
-      ...headers,
-    },
-  });
-  outgoing.on("error", () => {}).end(payload);
-  const [incoming] = (await once(outgoing, "response")) as [IncomingMessage];
-  const chunks: Buffer[] = [];
-  let bytes = 0;
-  for await (const chunk of incoming as AsyncIterable<Buffer>) {
-    bytes += chunk.length;
-    if (bytes > LARGEST_BODY_BYTES) throw new Error("its answer is too long");
-    chunks.push(chunk);
-  }
-  return { status: incoming.statusCode ?? 0, headers: incoming.headers, body: parseBody(Buffer.concat(chunks)) };
+  const { method, path, body, signal } = call;
+  const url = new URL(`${tls ? "https" : "http"}://${hostAndPort(hostname, port)}${path}`);
+  const headers = {
+    Accept: "application/json",
+    "OData-Version": "4.0",
+    ...(body && { "Content-Type": "application/json" }),
+    ...call.headers,
+  };
+  const response = await httpRequest(url, { method, headers, body: JSON.stringify(body), signal }, route);
+  const bytes = await readBody(response, LARGEST_BODY_BYTES);
+  if (bytes.length > LARGEST_BODY_BYTES) throw new Error("its answer is too long");
+  return { status: response.status, headers: response.headers, body: parseBody(bytes) };
 }
 
 function parseBody(bytes: Buffer): unknown {

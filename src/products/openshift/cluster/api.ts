@@ -1,8 +1,6 @@
-import type { IncomingMessage } from "node:http";
-import { connect, isIP } from "node:net";
 import type { ZodType } from "zod";
-import { openTunnel, proxyFromEnvironment } from "../../../http/proxy.ts";
-import { hostOf, parseUrl } from "../../../http/urls.ts";
+import { httpRequest, readBody } from "../../../http/client.ts";
+import { parseUrl } from "../../../http/urls.ts";
 import type { Lab } from "../../../model/lab.ts";
 import { withDeadline } from "../../../process/timers.ts";
 import { type ClusterAccess, kubeconfigIn, readKubeconfig } from "./kubeconfig.ts";
@@ -52,29 +50,23 @@ async function exchange(
   { method, path, body }: { method: string; path: string; body: unknown },
   signal: AbortSignal,
 ): Promise<{ text: string; serverTime: number }> {
-  const [{ request }, tls] = await Promise.all([import("node:http"), import("node:tls")]);
-  const { server, ca, cert, key, token, verifies } = access;
-  const target = { host: hostOf(server), port: Number(server.port || 443) };
-  const proxy = parseUrl(access.proxy) ?? proxyFromEnvironment(server, env);
-  const host = access.serverName ?? target.host;
-  const plain = proxy ? await openTunnel(proxy, target, { signal }) : connect(target);
-  try {
-    const servername = isIP(host) ? undefined : host;
-    const socket = tls.connect({ socket: plain, host, servername, ca, cert, key, rejectUnauthorized: verifies });
-    const login = token ? { authorization: `Bearer ${token}` } : {};
-    const headers = { host: server.host, "content-type": "application/json", ...login };
-    const response = await new Promise<IncomingMessage>((resolve, reject) => {
-      const fullPath = server.pathname.replace(/\/$/, "") + path;
-      request({ method, path: fullPath, headers, createConnection: () => socket, signal }, resolve)
-        .on("error", reject)
-        .end(body === undefined ? undefined : JSON.stringify(body));
-    });
-    const text = Buffer.concat(await response.toArray()).toString();
-    const status = response.statusCode ?? 0;
-    if (status >= 300)
-      throw new ApiError(status, `the API answers ${method} ${path} with ${status} ${response.statusMessage}`);
-    return { text, serverTime: Date.parse(response.headers.date ?? "") };
-  } finally {
-    plain.destroy();
-  }
+  const { server, serverName, ca, cert, key, token, verifies } = access;
+  const url = new URL(server.origin + server.pathname.replace(/\/$/, "") + path);
+  const headers = { "content-type": "application/json", ...(token && { authorization: `Bearer ${token}` }) };
+  const response = await httpRequest(
+    url,
+    { method, headers, body: JSON.stringify(body), signal },
+    {
+      env,
+      proxyFor: () => parseUrl(access.proxy),
+      serverName,
+      onlyCa: ca,
+      identity: { cert, key },
+      insecure: !verifies,
+    },
+  );
+  const { status, statusText } = response;
+  const text = String(await readBody(response));
+  if (status >= 300) throw new ApiError(status, `the API answers ${method} ${path} with ${status} ${statusText}`);
+  return { text, serverTime: Date.parse(response.headers.date ?? "") };
 }
