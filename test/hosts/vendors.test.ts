@@ -130,3 +130,13 @@ test("Dell's Lclog and HPE's IEL are collected beside the hardware log", async (
   expect(runFile(result, "dell/event-log.txt")).toMatch(/DIMM 3.*Lclog\n.*Unable to mount/s);
   expect(runFile(result, "hpe/event-log.txt")).toMatch(/DIMM 3.*IEL\n.*Unable to mount/s);
 });
+
+test("a system that names no manager gets the one that names it, and a log that cannot be read does not pass for empty", async () => {
+  const { hosts } = await rackOf({
+    cray: { differs: { unlinkedManager: true }, events: ["DIMM 3 has failed."] },
+    hidden: { events: null },
+  });
+  const result = await run(planned(hosts, [{ command: ["false"] }]), "--no-checks");
+  expect.soft(runFile(result, "hidden/event-log.txt")).toContain("could not be read");
+  expect(runFile(result, "cray/event-log.txt")).toContain("DIMM 3");
+});

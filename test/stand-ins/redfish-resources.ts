@@ -45,7 +45,8 @@ export function resourcesOf(profile, state) {
       Links: profile.sessions ? { Sessions: link(SESSIONS) } : {},
     },
     [`${ROOT}/Systems`]: collection(state.listsNoSystem ? [] : [paths.system, ...state.otherSystems]),
-    [`${ROOT}/Managers`]: collection([paths.manager]),
+    [`${ROOT}/Managers`]: collection([...(profile.unlinkedManager ? [`${ROOT}/Managers/MCU0`] : []), paths.manager]),
+    [`${ROOT}/Managers/MCU0`]: { ManagerType: "AuxiliaryController" },
     [`${ROOT}/AccountService`]: { Accounts: link(`${ROOT}/AccountService/Accounts`) },
     [`${ROOT}/AccountService/Accounts`]: collection([`${ROOT}/AccountService/Accounts/2`]),
     [`${ROOT}/AccountService/Accounts/2`]: { UserName: state.username, RoleId: state.role },
@@ -63,7 +64,7 @@ export function resourcesOf(profile, state) {
           ...(profile.bootSettings && { "@Redfish.Settings": { SettingsObject: link(paths.boot) } }),
           ...(profile.modeInSettings && { "@Redfish.Settings": { SettingsObject: link(paths.settings) } }),
           ...(profile.mediaOn === "system" && { VirtualMedia: link(paths.media) }),
-          Links: { ManagedBy: [link(paths.manager)] },
+          Links: profile.unlinkedManager ? {} : { ManagedBy: [link(paths.manager)] },
           Actions: {
             "#ComputerSystem.Reset": { target: paths.reset, "ResetType@Redfish.AllowableValues": RESET_TYPES },
           },
@@ -76,6 +77,7 @@ export function resourcesOf(profile, state) {
       LogServices: link(`${paths.manager}/LogServices`),
       NetworkProtocol: link(`${paths.manager}/NetworkProtocol`),
       ...(profile.mediaOn === "manager" && { VirtualMedia: link(paths.media) }),
+      Links: { ManagerForServers: [link(paths.system)] },
       ...(profile.jobQueue && {
         Links: {
           Oem: {
@@ -115,7 +117,7 @@ function logResources(profile, state, paths) {
     [services, collection(logs.map(([id]) => `${services}/${id}`))],
     ...logs.flatMap(([id, messages]) => [
       [`${services}/${id}`, { Entries: link(`${services}/${id}/Entries`) }],
-      [`${services}/${id}/Entries`, { Members: messages.map(entry) }],
+      [`${services}/${id}/Entries`, messages && { Members: messages.map(entry) }],
     ]),
   ]);
 }

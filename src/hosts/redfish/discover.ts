@@ -67,7 +67,14 @@ export async function managerLinks(client: Client, root: unknown, system: unknow
   const own = linksAt(system, "Links", "ManagedBy");
   if (own.length > 0) return own;
   const all = await client.members(linkAt(root, "Managers"));
-  return all.length === 1 ? all : [];
+  if (all.length === 1) return all;
+  // On a Cray blade only the manager knows of the link.
+  const managing: string[] = [];
+  for (const link of all) {
+    const servers = linksAt(await client.readOptional(link), "Links", "ManagerForServers");
+    if (servers.some((server) => server === linkAt(system))) managing.push(link);
+  }
+  return managing;
 }
 
 function chooseSystem(message: string, systems: string[]): HardwareError {

@@ -45,18 +45,20 @@ export async function readEventLog(server: Server): Promise<string | undefined> 
   let text: string | undefined;
   for (const path of new Set(known.length > 0 ? known : services)) {
     const entries = await readEntries(server, linkAt(await client.readOptional(path), "Entries"));
-    const lines = entries.map((entry) =>
+    const lines = (entries ?? []).map((entry) =>
       ["Created", "Severity", "Message"].map((field) => textAt(entry, field) ?? "-").join(" "),
     );
-    text = `${text ?? ""}${[`# ${path}`, ...lines.sort().slice(-MOST_ENTRIES)].join("\n")}\n`;
+    text = `${text ?? ""}${[`# ${path}${entries ? "" : " (could not be read)"}`, ...lines.sort().slice(-MOST_ENTRIES)].join("\n")}\n`;
   }
   return text;
 }
 
-async function readEntries({ client }: Server, first: string | undefined): Promise<unknown[]> {
+async function readEntries({ client }: Server, first: string | undefined): Promise<unknown[] | undefined> {
+  if (!first) return undefined;
   const members: unknown[] = [];
-  for (let path = first, pages = 0; path && pages < MOST_PAGES; pages += 1) {
+  for (let path: string | undefined = first, pages = 0; path && pages < MOST_PAGES; pages += 1) {
     const page = await client.readOptional(path);
+    if (page === undefined && pages === 0) return undefined;
     members.push(...listAt(page, "Members"));
     path = textAt(page, "Members@odata.nextLink");
   }

@@ -32,7 +32,7 @@ export async function resetRedfish(target: RedfishTarget): Promise<void> {
 
 /** A stuck BMC may show no system. Its only manager is then the one. */
 async function managerPath(client: Client, systemPath: string | undefined): Promise<string> {
-  const root = await client.read(SERVICE_ROOT);
+  const root = await client.readOptional(SERVICE_ROOT);
   const all = await client.members(linkAt(root, "Managers"));
   const system =
     all.length === 1 ? undefined : await client.readOptional(systemPath ?? (await onlyMember(client, root)));
