@@ -1,10 +1,12 @@
-// Scores the diagnosis on a folder of cases. Each case is a folder with input.log and case.json.
+// Scores the diagnosis on a folder of cases. Each case is a folder with case.json, and a log, folder or archive named input.
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { importSource } from "./import-source.js";
 
-const USAGE = "Usage: npm run score -- DIR [--json]\nEach folder in DIR holds input.log and case.json.";
+const USAGE = `Usage: npm run score -- DIR [--json] [--beside PATH]...
+Each folder in DIR holds case.json, and input.log, input/ or an archive such as input.tar.gz.
+--beside adds other logs to each failed case, such as the journals of healthy hosts.`;
 
 function refuse(message) {
   console.error(`${message}\n${USAGE}`);
@@ -12,10 +14,12 @@ function refuse(message) {
 }
 
 function readArguments() {
+  const options = { json: { type: "boolean" }, beside: { type: "string", multiple: true, default: [] } };
+  const fromUser = (path) => resolve(process.env.INIT_CWD ?? ".", path);
   try {
-    const { values, positionals } = parseArgs({ options: { json: { type: "boolean" } }, allowPositionals: true });
+    const { values, positionals } = parseArgs({ options, allowPositionals: true });
     if (positionals.length !== 1) refuse("Name one folder of cases.");
-    return { dir: resolve(process.env.INIT_CWD ?? ".", positionals[0]), json: values.json };
+    return { dir: fromUser(positionals[0]), json: values.json, beside: values.beside.map(fromUser) };
   } catch (error) {
     return refuse(error.message);
   }
@@ -26,12 +30,13 @@ function readCases(dir) {
   const cases = names.filter((name) => existsSync(join(dir, name, "case.json")));
   if (cases.length === 0) refuse(`There are no cases in ${dir}.`);
   return cases.map((name) => {
-    const [input, file] = ["input.log", "case.json"].map((part) => join(dir, name, part));
-    if (!existsSync(input)) refuse(`${input} is missing.`);
+    const file = join(dir, name, "case.json");
+    const inputs = readdirSync(join(dir, name)).filter((entry) => /^input(?:\.|$)/.test(entry));
+    if (inputs.length === 0) refuse(`${join(dir, name, "input.log")} is missing.`);
     try {
       const { category, also = [], action } = JSON.parse(readFileSync(file, "utf8"));
       if (typeof category !== "string") refuse(`${file} has no category.`);
-      return { name, input, expected: { category, also, action } };
+      return { name, inputs: inputs.map((input) => join(dir, name, input)), expected: { category, also, action } };
     } catch (error) {
       return refuse(`${file} cannot be read: ${error.message}`);
     }
@@ -43,36 +48,50 @@ function verdictOf(expected, category) {
   return category === "unknown" ? "undecided" : "wrong";
 }
 
-function print({ cases, right, wrong, healthyBlamed, rightActions, results }) {
-  for (const { name, verdict, expected, got } of results.filter(({ verdict }) => verdict !== "right")) {
-    console.log(`${verdict.padEnd(9)}  ${name}: expected ${expected.category}, got ${got.category} (${got.id})`);
-  }
-  const share = (count) => `${count} of ${cases} (${((100 * count) / cases).toFixed(1)}%)`;
-  console.log(`Right:                ${share(right)}`);
-  console.log(`Confidently wrong:    ${share(wrong)}`);
-  console.log(`Healthy logs blamed:  ${healthyBlamed}`);
-  console.log(`Right in action too:  ${share(rightActions)}`);
+function countsOf(results) {
+  const count = (isCounted) => results.filter(isCounted).length;
+  return {
+    cases: results.length,
+    right: count(({ verdict }) => verdict === "right"),
+    wrong: count(({ verdict }) => verdict === "wrong"),
+    rightActions: count(({ verdict, expected, got }) => verdict === "right" && got.action === expected.action),
+  };
 }
 
-const { dir, json } = readArguments();
+function print({ results, failed, healthy, healthyBlamed, ...all }) {
+  for (const { name, verdict, expected, got } of results.filter(({ verdict }) => verdict !== "right")) {
+    const answer = `${got.category} (${got.id}, ${got.confidence})`;
+    console.log(`${verdict.padEnd(9)}  ${name}: expected ${expected.category}, got ${answer}`);
+  }
+  const share = (count, { cases }) => `${count} of ${cases} (${((100 * count) / (cases || 1)).toFixed(1)}%)`;
+  console.log(`Right:                ${share(all.right, all)}`);
+  console.log(`Confidently wrong:    ${share(all.wrong, all)}`);
+  console.log(`Failed, right:        ${share(failed.right, failed)}`);
+  console.log(`Failed, wrong:        ${share(failed.wrong, failed)}`);
+  console.log(`Failed, action too:   ${share(failed.rightActions, failed)}`);
+  console.log(`Healthy logs blamed:  ${healthyBlamed} of ${healthy.cases}`);
+}
+
+const { dir, json, beside } = readArguments();
 const cases = readCases(dir);
 const { diagnose } = await importSource("src/diagnose/diagnose.ts");
 const { loadSignatures } = await importSource("src/diagnose/signatures.ts");
 const signatures = loadSignatures([]);
+const isHealthy = ({ expected }) => expected.category === "none";
 const results = [];
-for (const { name, input, expected } of cases) {
-  const { category, id, action } = await diagnose([input], signatures).catch((error) => refuse(error.message));
-  results.push({ name, verdict: verdictOf(expected, category), expected, got: { category, id, action } });
+for (const { name, inputs, expected } of cases) {
+  const paths = isHealthy({ expected }) ? inputs : [...inputs, ...beside];
+  const { category, id, action, confidence } = await diagnose(paths, signatures).catch((error) =>
+    refuse(error.message),
+  );
+  results.push({ name, verdict: verdictOf(expected, category), expected, got: { category, id, action, confidence } });
 }
-const count = (test) => results.filter(test).length;
+const healthy = countsOf(results.filter(isHealthy));
 const score = {
-  cases: results.length,
-  right: count(({ verdict }) => verdict === "right"),
-  wrong: count(({ verdict }) => verdict === "wrong"),
-  healthyBlamed: count(({ verdict, expected }) => verdict === "wrong" && expected.category === "none"),
-  rightActions: count(
-    ({ verdict, expected, got }) => verdict === "right" && got.action === (expected.action ?? got.action),
-  ),
+  ...countsOf(results),
+  healthyBlamed: healthy.cases - healthy.right,
+  failed: countsOf(results.filter((result) => !isHealthy(result))),
+  healthy,
   results,
 };
 if (json) console.log(JSON.stringify(score, null, 2));

@@ -1,8 +1,8 @@
 // What stands between `<!-- generated: NAME -->` and `<!-- /generated -->` in the manual.
 
 import { buildProgram } from "../../src/cli/parse/program.ts";
-import { readSignatureFile } from "../../src/diagnose/signature-file.ts";
-import { builtInSignatureFiles } from "../../src/diagnose/signatures.ts";
+import { builtInSignatureFiles } from "../../src/diagnose/matching/built-in.ts";
+import { readSignatureFile } from "../../src/diagnose/matching/signature-file.ts";
 import { listChecks } from "../../src/engine/lab/open-lab.ts";
 import { CAUSE_CATEGORIES } from "../../src/model/diagnosis.ts";
 import { planJsonSchema } from "../../src/plan/json-schema.ts";

@@ -1,12 +1,15 @@
+// sources → records → state and signatures → without what healthy hosts print → causes in order → verdict
 import { basename } from "node:path";
 import type { Diagnosis } from "../model/diagnosis.ts";
 import { UsageError } from "../model/usage-error.ts";
-import { placeOf } from "./layout.ts";
-import { rank, type ScannedLog } from "./rank.ts";
-import { RUN_RECORD, type RunRecord, readRunRecord } from "./run-record.ts";
-import { scanLog } from "./scan.ts";
-import type { SignatureSet } from "./signatures.ts";
-import { type Limits, readSources } from "./sources.ts";
+import type { SignatureSet } from "./matching/signature-set.ts";
+import type { ReadLog } from "./ranking/candidates.ts";
+import { rank } from "./ranking/rank.ts";
+import { readLog } from "./reading/log-reader.ts";
+import { placeOf } from "./sources/layout.ts";
+import { RUN_RECORD, type RunRecord, readRunRecord } from "./sources/run-record.ts";
+import { type Limits, readSources, type Source } from "./sources/sources.ts";
+import { judgeState, readStateFile, type StateFile } from "./state/state.ts";
 
 const MAX_WARNINGS = 20;
 
@@ -30,36 +33,55 @@ export async function diagnose(
   const warn = (message: string): void => {
     if (warnings.size < MAX_WARNINGS) warnings.add(message);
   };
-  const logs: ScannedLog[] = [];
-  const runs = new Map<string, RunRecord>();
-  let hasRead = false;
-  for await (const { file, path, text } of readSources(paths, { ...options, warn })) {
-    hasRead = true;
-    if (basename(file) === RUN_RECORD) {
-      const record = await readRunRecord(text);
-      if (record) runs.set(file.slice(0, -RUN_RECORD.length), record);
-    } else {
-      const facts = await scanLog(text, signatures.all());
-      if (facts.success || facts.tallies.size > 0) logs.push({ file, ...placeOf(path), ...facts });
-    }
-  }
-  if (!hasRead && !options.failed) {
+  const found = await readAll(readSources(paths, { ...options, warn }), signatures);
+  if (found.sources === 0 && !options.failed) {
     const advice = `No log was found in ${paths.join(", ")}. Name a text file, a folder, or a tar or zip archive.`;
     throw new UsageError([...warnings, advice].join("\n"));
   }
-  const diagnosis = rankWithRuns(logs, runs, options.failed ?? false);
+  const diagnosis = await judge(found, signatures, options.failed ?? false);
   return warnings.size > 0 ? { ...diagnosis, warnings: [...warnings] } : diagnosis;
 }
 
-/** Of a run, only the last step that failed counts. `runs` is keyed by the prefix of each run's files. */
-function rankWithRuns(logs: ScannedLog[], runs: Map<string, RunRecord>, failed: boolean): Diagnosis {
-  const counts = ({ file }: ScannedLog): boolean =>
+export interface Found {
+  sources: number;
+  logs: ReadLog[];
+  stateFiles: StateFile[];
+  /** By the prefix of each run's files. */
+  runs: Map<string, RunRecord>;
+}
+
+export async function readAll(sources: AsyncIterable<Source> | Source[], signatures: SignatureSet): Promise<Found> {
+  const found: Found = { sources: 0, logs: [], stateFiles: [], runs: new Map() };
+  for await (const source of sources) {
+    const { file, path, text } = source;
+    found.sources++;
+    const stateFile = await readStateFile(source);
+    if (stateFile) found.stateFiles.push(stateFile);
+    else if (basename(file) === RUN_RECORD) {
+      const record = await readRunRecord(text);
+      if (record) found.runs.set(file.slice(0, -RUN_RECORD.length), record);
+    } else {
+      const place = placeOf(path);
+      const facts = await readLog(text, signatures.all(), place.isService);
+      const isTelling = facts.success || facts.tallies.length + facts.superseded.length + facts.lent.length > 0;
+      if (isTelling) found.logs.push({ file, ...place, ...facts });
+    }
+  }
+  return found;
+}
+
+/** Of a run, only the last step that failed counts. */
+export async function judge(found: Found, signatures: SignatureSet, failed: boolean): Promise<Diagnosis> {
+  const { logs, stateFiles, runs } = found;
+  const counts = ({ file }: { file: string }): boolean =>
     [...runs].every(([prefix, { failedStep, hasPassed }]) => {
       if (!file.startsWith(prefix)) return true;
       return failedStep ? file.startsWith(`${prefix}${failedStep}/`) : !hasPassed;
     });
   const failedRun = [...runs.values()].findLast(({ failedStep }) => failedStep);
-  const diagnosis = rank(logs.filter(counts), failed || failedRun !== undefined);
+  const state = await judgeState(stateFiles.filter(counts), signatures.all());
+  const diagnosis = rank([...logs.filter(counts), ...state.logs], { failed: failed || failedRun !== undefined, state });
   const recorded = failedRun?.knewCause ? failedRun.diagnosis : undefined;
-  return recorded ? { ...recorded, others: diagnosis.others.filter(({ id }) => id !== recorded.id) } : diagnosis;
+  if (!recorded) return diagnosis;
+  return { confidence: "high", ...recorded, others: diagnosis.others.filter(({ id }) => id !== recorded.id) };
 }

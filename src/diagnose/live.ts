@@ -1,7 +1,9 @@
 import type { EvidenceLine, Finding } from "../model/diagnosis.ts";
-import { messagesOf } from "./messages.ts";
-import { quote } from "./quote.ts";
-import { clearsAll, findingOf, type Signature } from "./signature.ts";
+import { clearsAll, findingOf, type Signature } from "./matching/signature.ts";
+import { quote } from "./ranking/quote.ts";
+import { isCommentary } from "./reading/log-reader.ts";
+import { messagesOf } from "./records/messages.ts";
+import { recordOf } from "./records/record.ts";
 import type { SignatureSet } from "./signatures.ts";
 
 export type LiveEvent =
@@ -19,18 +21,28 @@ export function createLineMatcher(signatures: SignatureSet): LineMatcher {
   const clear = (signature: Signature): LiveEvent[] =>
     standing.delete(signature) ? [{ type: "cleared", id: signature.id }] : [];
 
-  function eventsOf(message: string, line: EvidenceLine): LiveEvent[] {
+  function eventsOf(message: string, line: EvidenceLine, isFault: boolean): LiveEvent[] {
     const matches = signatures.watched().match(message);
     for (const { signature, role } of matches) if (role === "needs") needsMet.add(signature);
     return matches.flatMap(({ signature, role, index }): LiveEvent[] => {
       if (role !== "match") return role === "clearedBy" ? clear(signature) : [];
       if (clearsAll(signature)) return [...standing].flatMap(clear);
-      if (!signature.watch || (signature.needs && !needsMet.has(signature))) return [];
+      if (!isFault || !signature.watch || (signature.needs && !needsMet.has(signature))) return [];
       standing.add(signature);
-      const finding = findingOf(signature, [{ ...line, text: quote(message, index) }]);
+      const finding = findingOf(
+        signature,
+        [{ ...line, text: quote(message, index) }],
+        signature.watch === "final" ? "high" : "medium",
+      );
       return [{ type: "matched", finding, final: signature.watch === "final" }];
     });
   }
 
-  return { feed: (line) => messagesOf(line.text).flatMap((message) => eventsOf(message, line)) };
+  return {
+    feed(line) {
+      const record = recordOf(line.text, line.line);
+      const isFault = record.format !== "journal" || !isCommentary(record);
+      return messagesOf(record.text).flatMap((message) => eventsOf(message, line, isFault));
+    },
+  };
 }

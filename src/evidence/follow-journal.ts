@@ -1,3 +1,4 @@
+import { journalEntryOf } from "../formats/journal-json.ts";
 import { splitLines } from "../formats/lines.ts";
 import { quoteCommand } from "../formats/text.ts";
 import type { Follow } from "./follow-host.ts";
@@ -55,22 +56,6 @@ function startOf({ since, source, cursor }: Position, host: HostState, now: numb
 
 /** One entry of `journalctl -o json`, as lines like those of `-o short-iso`. */
 export function readEntry(json: string): { text: string; cursor: string } | undefined {
-  let entry: Record<string, unknown> | null;
-  try {
-    entry = JSON.parse(json);
-  } catch {
-    return undefined;
-  }
-  if (typeof entry?.__CURSOR !== "string") return undefined;
-  const time = new Date(Number(entry.__REALTIME_TIMESTAMP) / 1000).toJSON() ?? "";
-  const program = textOf(entry.SYSLOG_IDENTIFIER ?? entry._COMM) || "unknown";
-  const prefix = `${time} ${textOf(entry._HOSTNAME)} ${program}[${textOf(entry._PID)}]: `.replaceAll("\n", " ");
-  const lines = textOf(entry.MESSAGE).replace(/\n$/, "").split("\n");
-  return { cursor: entry.__CURSOR, text: lines.map((line) => `${prefix}${line}\n`).join("") };
-}
-
-/** A field that is not printable comes as a list of bytes, and a repeated one as a list of values. */
-function textOf(field: unknown): string {
-  if (!Array.isArray(field)) return typeof field === "string" ? field : "";
-  return typeof field[0] === "number" ? Buffer.from(field).toString() : field.map(textOf).join("\n");
+  const { cursor, prefix, lines = [] } = journalEntryOf(json) ?? {};
+  return cursor === undefined ? undefined : { cursor, text: lines.map((line) => `${prefix}${line}\n`).join("") };
 }

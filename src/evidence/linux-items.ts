@@ -28,9 +28,12 @@ const FAILURES: HostItem[] = [
 ];
 
 const DETAILS: HostItem[] = [
-  { name: "kernel.log", command: shell("dmesg -T 2>/dev/null || dmesg") },
+  { name: "kernel.log", command: shell("dmesg --time-format=iso 2>/dev/null || dmesg") },
   { name: "journal.log", command: [...JOURNAL, "-b", "--lines=20000"] },
-  { name: "clock.txt", command: shell("date -u; timedatectl 2>/dev/null; chronyc -n tracking 2>/dev/null; true") },
+  {
+    name: "clock.txt",
+    command: shell("date -u +%FT%TZ; timedatectl 2>/dev/null; chronyc -n tracking 2>/dev/null; true"),
+  },
   { name: "network/links.txt", command: ["ip", "-s", "-d", "link"] },
   { name: "network/listening.txt", command: ["ss", "-lntup"] },
   { name: "network/hosts", command: ["cat", "/etc/hosts"] },
@@ -51,7 +54,7 @@ function containerItems(runtime: string, list: string[]): HostItem[] {
         const [id = "", name = runtime] = partsOf(line);
         return `containers/${safePart(name)}-${safePart(id.slice(0, 12))}.log`;
       },
-      command: (line) => [runtime, "logs", "--", partsOf(line)[0] ?? ""],
+      command: (line) => [runtime, "logs", "--timestamps", "--", partsOf(line)[0] ?? ""],
     },
   ];
 }

@@ -35,6 +35,12 @@ export const FAILURE_CATEGORIES: readonly string[] = [...CAUSE_CATEGORIES, "unkn
 export const ACTIONS = ["repeat", "restart", "stop", "unclear"] as const;
 export type Action = (typeof ACTIONS)[number];
 
+/** The id of the finding that the cluster which answered is an earlier install's, and so worth nothing. */
+export const EARLIER_CLUSTER = "earlier-cluster-answered";
+
+/** `low` is a guess: its action is always `unclear`. So is every `unknown`. */
+export type Confidence = "high" | "medium" | "low";
+
 export interface EvidenceLine {
   file: string;
   line: number;
@@ -48,12 +54,23 @@ export interface Finding {
   summary: string;
   fix: string;
   action: Action;
+  /** A step that saw the cause for itself need not say. Runs of the first release do not either. */
+  confidence?: Confidence;
   evidence: EvidenceLine[];
+}
+
+export interface FailedTask {
+  task: string;
+  hosts: string[];
 }
 
 export interface Diagnosis extends Finding {
   /** Weaker candidates, best first. */
   others: Finding[];
+  /** Faults that the hosts logged before the attempt began. */
+  history?: Finding[];
+  /** Where hosts failed in different Ansible tasks, in the order in which they did. */
+  tasks?: FailedTask[];
   /** What could not be read in full. */
   warnings?: string[];
 }

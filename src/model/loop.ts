@@ -1,4 +1,4 @@
-import type { Action, Category } from "./diagnosis.ts";
+import type { Action, Category, Confidence } from "./diagnosis.ts";
 import type { RunStatus } from "./event.ts";
 
 /** What lists, statistics and retention need of a run. A finished run keeps it beside its event log. */
@@ -16,6 +16,7 @@ export interface RunSummary {
   /** These six describe the failure that ended the run. */
   category?: Category;
   diagnosisId?: string;
+  confidence?: Confidence;
   action?: Action;
   summary?: string;
   failedStep?: string;

@@ -1,4 +1,5 @@
-import type { Action, Diagnosis, EvidenceLine } from "../model/diagnosis.ts";
+import { someOf } from "../formats/text.ts";
+import type { Action, Diagnosis, EvidenceLine, Finding } from "../model/diagnosis.ts";
 import { clipMiddle, type Field, joinBlocks, type Paragraph, renderFields } from "./layout.ts";
 import { type Destination, type Style, styleFor } from "./style.ts";
 import { causeName, placeOf } from "./wording.ts";
@@ -21,13 +22,7 @@ export function renderDiagnosis(diagnosis: Diagnosis, stream: Destination = proc
       : [
           ...diagnosisFields(diagnosis, style),
           ["Retry", RETRY_ADVICE[diagnosis.action]],
-          [
-            "Also seen",
-            ...diagnosis.others.flatMap((other): Paragraph[] => [
-              { text: `${other.summary} (${causeName(other)})` },
-              ...other.evidence.slice(0, 1).map((line) => sourceOf(line, style)),
-            ]),
-          ],
+          ["Also seen", ...inBrief(diagnosis.others, style)],
         ];
   return joinBlocks(renderFields([...fields, ["Warning", ...warnings]], style));
 }
@@ -40,7 +35,16 @@ export function diagnosisFields(diagnosis: Diagnosis, style: Style): Field[] {
       ...diagnosis.evidence.flatMap((line) => [sourceOf(line, style), clipMiddle(line.text, LONGEST_EVIDENCE)]),
     ],
     ["Fix", diagnosis.fix],
+    ["Tasks", ...(diagnosis.tasks ?? []).map(({ task, hosts }) => `"${task}" failed on ${someOf(hosts)}`)],
+    ["History", ...inBrief(diagnosis.history ?? [], style, "Before this attempt: ")],
   ];
+}
+
+function inBrief(findings: Finding[], style: Style, lead = ""): Paragraph[] {
+  return findings.flatMap((finding) => [
+    { text: `${lead}${finding.summary} (${causeName(finding)})` },
+    ...finding.evidence.slice(0, 1).map((line) => sourceOf(line, style)),
+  ]);
 }
 
 function sourceOf(line: EvidenceLine, style: Style): Paragraph {

@@ -81,9 +81,9 @@ export function warningsOf(run: RunState): string[] {
   return [...new Set([...run.warnings, ...steps.flatMap((step) => step.warnings)])];
 }
 
-/** `dns: api-int-unresolved`, the two names that `retry.rules` takes. */
-export function causeName({ category, id }: Pick<Finding, "category" | "id">): string {
-  return id === category ? category : `${category}: ${id}`;
+/** `dns: api-int-unresolved, high confidence`. The two names are those that `retry.rules` takes. */
+export function causeName({ category, id, confidence }: Pick<Finding, "category" | "id" | "confidence">): string {
+  return `${id === category ? category : `${category}: ${id}`}${confidence ? `, ${confidence} confidence` : ""}`;
 }
 
 /** `200 hosts: 180 ok, 2 failed`, bad news first so that a narrow terminal keeps it. */

@@ -41,6 +41,7 @@ export function summarise(run: RunState): RunSummary {
     category: diagnosis?.category,
     diagnosisId: diagnosis?.id,
     action: diagnosis?.action,
+    confidence: diagnosis?.confidence,
     summary: diagnosis?.summary ?? run.message ?? run.checks.find((check) => check.status === "fail")?.message,
     failedStep: failure?.name,
     failedHosts: failure && (failure.outcome?.failedHosts?.length ? failure.outcome.failedHosts : [...evidenceHosts]),

@@ -4,7 +4,7 @@ import { readFileSync, symlinkSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import { diagnose } from "../../src/diagnose/diagnose.ts";
-import { LIMITS } from "../../src/diagnose/sources.ts";
+import { LIMITS } from "../../src/diagnose/sources/sources.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { signatures } from "./support.ts";
 

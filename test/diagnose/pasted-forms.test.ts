@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { foldLiteral, indexLiterals } from "../../src/diagnose/literal-index.ts";
-import { requiredLiterals } from "../../src/diagnose/pattern.ts";
+import { foldLiteral, indexLiterals } from "../../src/diagnose/matching/literal-index.ts";
+import { requiredLiterals } from "../../src/diagnose/matching/pattern.ts";
 import { journalExportAsText } from "../../src/formats/journal-export.ts";
 import { chunksOf, diagnoseText, scan } from "./support.ts";
 

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { readSignatureFile } from "../../src/diagnose/signature-file.ts";
-import { builtInSignatureFiles } from "../../src/diagnose/signatures.ts";
+import { builtInSignatureFiles } from "../../src/diagnose/matching/built-in.ts";
+import { readSignatureFile } from "../../src/diagnose/matching/signature-file.ts";
 import { CAUSE_CATEGORIES } from "../../src/model/diagnosis.ts";
 import { diagnoseText } from "./support.ts";
 

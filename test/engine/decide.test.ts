@@ -42,7 +42,30 @@ test("onFailure overrules the rule for an id, which overrules the category's, wh
     const { onFailure, cause, retry } = failure;
     const ruling =
       onFailure ?? (cause.id === "a" ? retry.rules.a : undefined) ?? retry.rules[cause.category] ?? cause.action;
-    expect(decide(failure).next).toBe(decide(ruled(failure, ruling)).next);
+    const unfinished = { ...failure, isClusterComplete: false };
+    expect(decide(unfinished).next).toBe(decide(ruled(unfinished, ruling)).next);
+  });
+});
+
+test("a guess acts as unclear, whatever it advises", () => {
+  holds((failure) => {
+    const guess = { ...failure, cause: { ...failure.cause, confidence: "low" } };
+    expect(decide(guess)).toEqual(decide({ ...failure, cause: { ...failure.cause, action: "unclear" } }));
+  });
+});
+
+test("only the plan, or an earlier install's cluster that answered, starts over a complete cluster", () => {
+  holds((failure) => {
+    const unruled = { ...failure, onFailure: undefined, retry: { ...failure.retry, rules: {} } };
+    const complete = { ...unruled, isClusterComplete: true };
+    expect(decide(complete).next).not.toBe("new-attempt");
+    const overAnyCluster = decide({ ...ruled(unruled, "restart"), isClusterComplete: false }).next;
+    const earlier = { id: "earlier-cluster-answered", category: "stale-state", action: "restart" };
+    expect(decide(ruled(complete, "restart")).next).toBe(overAnyCluster);
+    expect(
+      decide({ ...complete, retry: { ...failure.retry, rules: { [failure.cause.category]: "restart" } } }).next,
+    ).toBe(overAnyCluster);
+    expect(decide({ ...complete, cause: earlier }).next).toBe(overAnyCluster);
   });
 });
 

@@ -1,5 +1,5 @@
 import { diagnose } from "../../diagnose/diagnose.ts";
-import { loadSignatures } from "../../diagnose/signatures.ts";
+import { createSignatureSet } from "../../diagnose/matching/signature-set.ts";
 import { UsageError } from "../../model/usage-error.ts";
 import { renderDiagnosis } from "../../output/diagnosis-text.ts";
 import { withSpinner } from "../../output/spinner.ts";
@@ -14,7 +14,10 @@ export async function diagnoseCommand(
   if (paths.includes("-") && process.stdin.isTTY) {
     throw new UsageError("- reads a log from a pipe, and there is none. Try: journalctl -b | rerack diagnose -");
   }
-  const signatures = loadSignatures(signatureDirs(rerackHome(), options.signatures));
+  const dirs = signatureDirs(rerackHome(), options.signatures);
+  // Only a site's own signatures need the YAML reader and the schema.
+  const signatures =
+    dirs.length > 0 ? (await import("../../diagnose/signatures.ts")).loadSignatures(dirs) : createSignatureSet();
   const diagnosis = await withSpinner("Reading the logs", () => diagnose(paths, signatures));
   if (options.json) printJson(diagnosis);
   else print(renderDiagnosis(diagnosis));

@@ -96,6 +96,8 @@
     - 'cannot verify \S+ certificate, issued by'
     - 'Curl error \((?:60|77|58)\)|curl: \((?:60|77|58)\)|curl#(?:60|77) -'
     - "certificate (?:is not trusted|verification failed)|invalid peer certificate: "
+  clearedBy:
+    - 'Still waiting for the Kubernetes API: .*(?:dial tcp [\d[]|: EOF)'
   examples:
     - 'Get "https://mirror.lab.test/v2/": x509: certificate signed by unknown authority'
   counterexamples:

@@ -69,7 +69,6 @@
     - 'Volume group "?\S+ not found'
     - "Volume groups not configured"
     - 'failed to wait on \w+ devs'
-    - "No bootable device|no boot device (?:available|found)"
     - 'Device /dev/\S+ not found|device \S+ (?:is )?not (?:found|present) in (?:the )?(?:host|system|inventory)'
     - 'dracut-initqueue.*Warning: (?:Could not boot|/dev/\S+ does not exist)'
     - 'Unable to (?:find|locate) (?:a |the |any )?(?:root|boot|install\w*|target) (?:disk|device)'
@@ -132,6 +131,7 @@
 
 - id: volume-not-provided
   category: disk
+  layer: rest
   action: stop
   weight: 44
   summary: A persistent volume could not be provided or mounted.
@@ -142,6 +142,8 @@
     - "failed to provision volume with StorageClass"
     - 'mount\.nfs4?: '
     - "Read-only file system"
+  unless:
+    - "Cluster operator"
   examples:
     - "pod has unbound immediate PersistentVolumeClaims"
   counterexamples:

@@ -41,6 +41,7 @@
     - 'sudo: unable to resolve host|\[WARNING Hostname\]'
     - "does(?:n't| not) resolve to an IP address owned"
     - 'Could not resolve hostname (?:\$|\{\{|<)'
+    - 'on (?:172\.30\.0\.10|10\.96\.0\.10|10\.43\.0\.10|10\.233\.0\.3|\[fd02::a\]):53: (?:read|dial|write) |\.svc(?:\.cluster\.local)?\.? on \S+:53'
   clearedBy:
     - 'Successfully resolved API_INT_URL|(?:Finished|Started) (?:release-image\.service - )?Download the OpenShift Release Image'
     - 'API v\S+ up'
@@ -72,6 +73,7 @@
     - 'communications error to \S+#53'
   unless:
     - 'sudo: unable to resolve host|\[WARNING Hostname\]'
+    - 'on (?:172\.30\.0\.10|10\.96\.0\.10|10\.43\.0\.10|10\.233\.0\.3|\[fd02::a\]):53: (?:read|dial|write) |\.svc(?:\.cluster\.local)?\.? on \S+:53'
   clearedBy:
     - '(?:Finished|Started) (?:release-image\.service - )?Download the OpenShift Release Image'
     - 'GET result: |(?:GET error|Still waiting for the Kubernetes API): .*(?:dial tcp [\d[]|x509: |: EOF)'

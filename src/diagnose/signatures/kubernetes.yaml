@@ -145,6 +145,7 @@
     - '\b(?:podSubnet|serviceSubnet|controlPlaneEndpoint|advertiseAddress|certSANs|dnsDomain)\S*: Invalid value'
     - 'couldn''t unmarshal YAML|yaml: line \d+: '
     - "resourceVersion should not be set"
+    - "error validating data: "
   unless:
     - "no configuration has been provided"
     - "is in use|already allocated"
@@ -261,3 +262,48 @@
     - 'Error: nodes "w0" is forbidden: User "system:anonymous" cannot get resource "nodes"'
   counterexamples:
     - 'User "system:anonymous" cannot get path "/"'
+
+- id: webhook-not-ready
+  category: operator
+  action: repeat
+  weight: 74
+  summary: An operator's webhook was called before it was ready.
+  fix: Run the step again. In your own playbook, wait for the operator's pods first.
+  match:
+    - 'failed calling (?:admission )?webhook.*(?:no endpoints available|connection refused|unknown authority|deadline exceeded|service "\S+ not found|EOF)'
+  unless:
+    - '(?:^| )[IWE]\d{4} \d\d:|Cluster operator'
+  examples:
+    - 'Internal error occurred: failed calling webhook "check.lab.test": failed to call webhook: Post "https://check.lab.svc:443/validate": no endpoints available for service "check"'
+  counterexamples:
+    - 'admission webhook "check.lab.test" denied the request'
+
+- id: api-briefly-away
+  category: network
+  action: repeat
+  weight: 50
+  summary: The Kubernetes API refused or dropped a request, as it does while its servers restart.
+  fix: Run the step again. If the API stays away, look at the kube-apiserver containers and the load balancer.
+  match:
+    - 'port=6443\): (?:Max retries exceeded.*(?:Connection refused|Connection reset|RemoteDisconnected|EOF occurred)|Read timed out)'
+    - 'Error from server \(ServiceUnavailable\)|Error from server.*apiserver is shutting down'
+  unless:
+    - '"attempts": \d\d'
+  examples:
+    - "HTTPSConnectionPool(host='api.a.test', port=6443): Max retries exceeded with url: /version (Caused by NewConnectionError('Failed to establish a new connection: [Errno 111] Connection refused'))"
+    - "Error from server (ServiceUnavailable): the server is currently unable to handle the request (get routes.route.openshift.io)"
+  counterexamples:
+    - "The connection to the server 10.0.0.5:6443 was refused"
+
+- id: manifest-file-missing
+  category: config
+  action: stop
+  weight: 60
+  summary: A manifest that oc or kubectl was given is not there.
+  fix: Correct the path, or run the step that should have made the file.
+  match:
+    - 'error: the path "\S+ does not exist'
+  examples:
+    - 'error: the path "/srv/app.yaml" does not exist'
+  counterexamples:
+    - "deployment.apps/app created"

@@ -16,7 +16,8 @@
     - "No server is available to handle this request"
     - '(?:api|api-int)\.\S+:6443\S* .*503 Service Unavailable'
     - "no live upstreams while connecting"
-    - '(?:Job for nginx\.service failed|Unable to (?:re)?start service nginx)'
+  unless:
+    - '\.service not found'
   clearedBy:
     - 'Server \S+ is UP, reason'
   examples:
@@ -36,7 +37,6 @@
     - 'Starting (?:frontend|proxy) \S+ cannot bind socket'
     - "Fatal errors found in configuration"
     - '\[ALERT\].*(?:parsing \[\S*haproxy|cannot bind socket|Failed to initialize server)'
-    - 'nginx: \[emerg\]'
     - 'interface \S+ for vrrp_instance \S+ doesn.t exist'
   examples:
     - "[ALERT] (7) : Starting frontend api: cannot bind socket [0.0.0.0:6443]"

@@ -134,6 +134,7 @@
 
 - id: pod-network-broken
   category: network
+  layer: network-operator
   action: stop
   weight: 54
   summary: Pods cannot reach the cluster's service network, or get no network at all.
@@ -234,7 +235,7 @@
 - id: api-request-timed-out
   category: network
   action: repeat
-  weight: 27
+  weight: 32
   summary: The API server took a request, but did not answer it in time.
   fix: Try again. If it keeps happening, look at the load on the masters and at etcd's log.
   match:

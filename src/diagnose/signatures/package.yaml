@@ -27,6 +27,7 @@
     - 'Unable to find a package|Error: Nothing to do\b|Package ''?\S+ is not available'
     - "Packages not found: "
     - 'Unable to resolve argument \S+|missing groups or modules|Module or Group ''\S+ (?:is not available|does not exist)'
+    - "No RPM file matching"
   examples:
     - "No package matching 'origin-node' found available, installed or updated"
   counterexamples:
@@ -68,6 +69,7 @@
     - 'trying to overwrite ?\S+ which is also in package|Errors were encountered while processing:'
     - 'requires a different Python: |requires Python \W*[>=]'
     - 'Processing Conflict: \S+ conflicts'
+    - 'Error: \S+ conflicts with \S'
   examples:
     - "Depsolve Error occurred: nothing provides libfoo needed by bar-1.0"
   counterexamples:
@@ -88,7 +90,6 @@
     - "Failed to (?:update apt cache|synchronize cache for repo|download packages)"
     - "does not have a Release file|no longer has a Release file"
     - '\b[EW]: ?Failed to fetch'
-    - "Hash Sum mismatch"
     - "NO_PUBKEY|EXPKEYSIG"
     - "GPG (?:check FAILED|key retrieval failed|signature verification (?:error|failed))"
     - 'Public key for \S+ is not installed'
@@ -156,3 +157,20 @@
     - "E: Could not get lock /var/lib/dpkg/lock-frontend. It is held by process 812 (unattended-upgr)"
   counterexamples:
     - "Reading package lists..."
+
+- id: repository-briefly-away
+  category: package
+  action: repeat
+  weight: 64
+  summary: A package mirror is overloaded, or is being updated.
+  fix: Try again later, or use a local mirror.
+  match:
+    - "Hash Sum mismatch|File has unexpected size"
+    - 'Status code: (?:5\d\d|429) for |Failed to fetch \S+ (?:5\d\d|429) '
+    - '\[Errno 14\] HTTPS? Error 5\d\d'
+  examples:
+    - "E: Failed to fetch http://deb.lab.test/Packages.xz File has unexpected size (1024 != 2048). Mirror sync in progress?"
+    - "Status code: 503 for https://repo.lab.test/repodata/repomd.xml"
+    - "https://repo.lab.test/repodata/repomd.xml: [Errno 14] HTTPS Error 503 - Service Unavailable"
+  counterexamples:
+    - "Status code: 404 for https://repo.lab.test/a.rpm"

@@ -16,6 +16,7 @@
     - "Wrong ansible_become_pass"
     - "Failed to set permissions on the temporary files Ansible needs"
     - 'sudo: (?:effective uid is not 0|\S+ must be owned by uid 0|PAM account management error)'
+    - "Premature end of stream waiting for become success"
   examples:
     - "sudo: a password is required"
   counterexamples:

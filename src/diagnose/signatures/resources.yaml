@@ -23,7 +23,6 @@
     - 'must evict pod\(s\) to reclaim memory'
     - "A process of this unit has been killed by the OOM killer|Failed with result 'oom-kill'"
     - '"rc": (?:137|-9)\b.*\bKilled\b|line \d+: \d+ Killed '
-    - '\[Errno 12\]'
   examples:
     - "kernel: Out of memory: Killed process 4410 (kube-apiserver)"
   counterexamples:
@@ -58,6 +57,7 @@
     - 'Available memory \(.*\) below'
     - 'does not have sufficient (?:memory|CPU) resources|Insufficient resources to satisfy|The amount of \w+ resource available in the parent'
     - 'requires \d+ CPUs to operate|NotEnoughCpus|InsufficientMemoryResourcesFault'
+    - '\b(?:Vcpu|Vpc|Address|Instance|NatGateway)LimitExceeded|\bMissingQuota|\bQuotaExceeded\b'
   tasks:
     - "Stop if memory is too small"
   clearedBy:
@@ -70,6 +70,7 @@
 
 - id: pods-do-not-fit
   category: resources
+  layer: rest
   action: stop
   weight: 64
   summary: No node has enough free processor or memory for a pod.
@@ -136,3 +137,16 @@
     - "kernel: watchdog: BUG: soft lockup - CPU#5 stuck for 67s!"
   counterexamples:
     - "kernel: NMI watchdog: Enabled."
+
+- id: capacity-short
+  category: resources
+  action: repeat
+  weight: 70
+  summary: The cloud has no machine of that kind free just now.
+  fix: Try again later, or in another zone or size.
+  match:
+    - "InsufficientInstanceCapacity|ZONE_RESOURCE_POOL_EXHAUSTED|ZonalAllocationFailed|SkuNotAvailable"
+  examples:
+    - "An error occurred (InsufficientInstanceCapacity) when calling the RunInstances operation"
+  counterexamples:
+    - "The instance is running"

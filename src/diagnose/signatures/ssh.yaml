@@ -14,7 +14,6 @@
     - '"(?:Failed to authenticate: )?Authentication (?:failed|failure)\.?"'
     - "UNPROTECTED PRIVATE KEY FILE"
     - 'Load key "\S+": (?:invalid format|bad permissions|error in libcrypto|Permission denied)'
-    - "no such identity: "
     - "no matching (?:host key type|key exchange method|cipher) found"
     - "Your password has expired|Password change required but no TTY"
     - 'Authentication failed\.\W*$|Bad authentication type|No authentication methods available'
@@ -59,16 +58,10 @@
     - 'ssh: connect to host \S+ port \d+: '
     - "Failed to connect to the host via (?:ssh|scp|sftp)(?!: (?:Warning: Permanently added [^.]*(?:\\.[^ ][^.]*)*\\.$|$))"
     - "data could not be sent to (?:the )?remote host"
-    - "Connection timed out during banner exchange"
-    - "(?:kex|ssh)_exchange_identification: "
     - "Unable to connect to port 22"
     - "Timed out while waiting for handshake"
-    - "client_loop: send disconnect"
-    - 'mux_client_\w+: .*(?:failed|Broken pipe)'
     - "too long for Unix domain socket"
     - "SSH (?:Error|encountered an unknown error)"
-    - 'Shared connection to \S+ closed\.\W*"unreachable'
-    - 'Connection (?:closed|reset) by \S+ port 22'
     - 'dial tcp \S+:22: '
     - 'Timeout \(\d+s\) waiting for ssh|Timed out waiting for SSH'
   unless:
@@ -95,3 +88,31 @@
     - "Timeout when waiting for 10.0.0.5:22"
   counterexamples:
     - "Timeout when waiting for 10.0.0.5:2222"
+
+- id: ssh-dropped
+  category: ssh
+  action: repeat
+  weight: 66
+  summary: An SSH connection broke off, or the host is still booting.
+  fix: Try again. If it keeps happening, look at the host's load, and at MaxStartups in its sshd_config.
+  match:
+    - "Connection timed out during banner exchange"
+    - "(?:kex|ssh)_exchange_identification: "
+    - "client_loop: send disconnect"
+    - 'mux_client_\w+: .*(?:failed|Broken pipe)'
+    - 'Connection (?:closed|reset) by \S+ port 22\b'
+    - 'via ssh: Shared connection to \S+ closed'
+    - "System is booting up"
+  unless:
+    - "Failed to gather|Attempted to gather|gathering debug logs after"
+    - 'sshd(?:-session)?\[\d+\]: '
+  examples:
+    - "Connection timed out during banner exchange"
+    - "kex_exchange_identification: read: Connection reset by peer"
+    - "client_loop: send disconnect: Broken pipe"
+    - "mux_client_request_session: read from master failed: Broken pipe"
+    - "Connection reset by 10.0.0.5 port 22"
+    - "Failed to connect to the host via ssh: Shared connection to 10.0.0.5 closed."
+    - "System is booting up. Unprivileged users are not permitted to log in yet."
+  counterexamples:
+    - "Shared connection to 10.0.0.5 closed."

@@ -11,6 +11,7 @@
     - "port is already allocated"
     - 'NodePort \d+ is already allocated'
     - '\[Errno 98\]'
+    - '"server": "(?:Apache|nginx|lighttpd)[^"]*", "status": 404, "url": "https?://(?:localhost|127\.0\.0\.1)\S*/healthz'
   examples:
     - "OSError: [Errno 98] Address already in use"
     - "listen EADDRINUSE: address already in use 127.0.0.1:41873"

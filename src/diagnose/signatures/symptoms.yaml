@@ -146,9 +146,9 @@
     - 'debug(?:1|2|3): (?!.*Permission denied \()'
     - '\[WARNING (?:FileAvailable|DirAvailable|Port-|Hostname|Service-|Firewalld|IsDocker|FileExisting|SystemVerification|Swap|RequiredIPVS|KubernetesVersion)'
     - "ignore errors|Ignoring (?:error|failure)|error ignored"
-    - '---- \d+\.\d+s$'
     - 'Could not create retry file|\.retry''\. \[Errno 13\]'
     - ', ignoring: \w'
+    - '---- \d+\.\d\ds$'
   unless:
     - 'Permission denied \(|: FAILED!|: UNREACHABLE!'
   examples:

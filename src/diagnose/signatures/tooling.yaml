@@ -127,6 +127,7 @@
     - '\b(?:openshift|kubernetes|cryptography|jinja2|pyyaml|boto3|netaddr|openstacksdk|requests) ?>= ?[\d.]+ is required'
     - "python modules? (?:is|are) required"
     - 'python3?-\S+ (?:rpm |package )?(?:must|needs to) be installed|Python \w+ is not present'
+    - "is not installed, try 'pip"
   examples:
     - "ModuleNotFoundError: No module named 'netaddr'"
     - "python-passlib rpm must be installed on control host"
@@ -205,8 +206,10 @@
     - "Unable to find a checksum for file"
     - 'status: 404 Not Found|The requested URL \S+ was not found on this server'
     - 'HTTP status client error \(404|fetch of \S+ failed with status 404'
+    - "Couldn't find remote ref"
   unless:
     - "Trying other mirror|repodata/"
+    - '/(?:healthz|readyz|livez)\b'
   examples:
     - "Request failed: HTTP Error 404: Not Found"
   counterexamples:

@@ -44,7 +44,7 @@
     - "The (?:package|yum|dnf|apt) action failed to execute in the expected"
     - "Failed to download key at"
   tasks:
-    - '(?:Install|Update|Upgrade|Remove|Ensure)\b.*\b(?:packages?|rpms?)\b|(?:apt|yum|dnf) (?:cache|repo)|\brepositor(?:y|ies)\b'
+    - '(?:Install|Update|Upgrade|Remove|Ensure)\b.*\b(?:packages?|rpms?)\b|(?:apt|yum|dnf) (?:cache|repo)|(?:Add|Enable|Configure)\b.*\brepositor(?:y|ies)\b'
   examples:
     - 'fatal: [n1]: FAILED! => {"msg": "dpkg: error processing archive tool.deb"}'
   counterexamples:
@@ -191,12 +191,11 @@
   fix: Check the quoted path, and whether the step that should have made it ran.
   match:
     - "No such file or directory"
-    - "No file was found when using first_found"
     - "no such file or directory: "
     - '(?:Source|Path|file|directory|Destination directory|Destination) ''?[/~.]\S+ (?:does not exist|not found|is absent)'
     - '\b(?:vm|template|network|pool|datastore|datacenter|folder|flavor|profile|connection) ''[^'']+'' (?:was )?not found'
   examples:
-    - 'fatal: [n1]: FAILED! => {"msg": "Source /srv/pull.json not found"}'
+    - "Error: open /srv/pull.json: no such file or directory"
   counterexamples:
     - "Found /srv/pull.json"
 
@@ -447,6 +446,7 @@
     - "(?:not enough|insufficient|too little|out of) (?:free |available )?(?:memory|RAM|CPUs?|cores|hugepages|resources)"
     - '(?:minimum|at least|required).{0,40}(?:memory|v?CPUs|CPU cores|B of RAM)\b'
     - "have (?:enough|sufficient) (?:memory|RAM|v?CPUs?|cores)|ansible_(?:memtotal_mb|memory_mb|processor_(?:vcpus|cores|count))"
+    - "(?:insufficient|not enough|no) capacity|reservations? could not be"
   examples:
     - "error: this machine has 3 cores, and the minimum is 8"
   counterexamples:

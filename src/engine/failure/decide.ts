@@ -1,5 +1,5 @@
 import { countOf } from "../../formats/text.ts";
-import type { Action, Finding } from "../../model/diagnosis.ts";
+import { type Action, EARLIER_CLUSTER, type Finding } from "../../model/diagnosis.ts";
 import type { Decision } from "../../model/event.ts";
 import type { RetrySettings } from "../../model/plan.ts";
 
@@ -7,7 +7,7 @@ import type { RetrySettings } from "../../model/plan.ts";
 const RECENT_SECONDS = 15 * 60;
 
 export interface Failure {
-  cause: Pick<Finding, "id" | "category" | "action">;
+  cause: Pick<Finding, "id" | "category" | "action" | "confidence">;
   retry: Pick<RetrySettings, "attempts" | "repeats" | "rules">;
   onFailure?: Action;
   /** It is a cleanup or recover step, whose failure no new attempt can mend. */
@@ -26,7 +26,8 @@ export interface Failure {
 export function decide(failure: Failure): Decision {
   const { cause, retry, repeatsUsed, canRepeat } = failure;
   const rule = [cause.id, cause.category].find((key) => Object.hasOwn(retry.rules, key));
-  const action = failure.onFailure ?? (rule && retry.rules[rule]) ?? cause.action;
+  const advised = cause.confidence === "low" ? "unclear" : cause.action;
+  const action = failure.onFailure ?? (rule && retry.rules[rule]) ?? advised;
   const ruledBy = failure.onFailure ? "The step's onFailure" : rule && `The retry rule for ${rule}`;
 
   if (action === "stop")
@@ -34,11 +35,13 @@ export function decide(failure: Failure): Decision {
   if (action === "repeat" && canRepeat && repeatsUsed < retry.repeats) {
     return { next: "repeat", reason: `The fault may be transient: repeat ${repeatsUsed + 1} of ${retry.repeats}.` };
   }
-  // Only known leftovers are worth a cluster that stands.
-  if (action !== "restart" && failure.isClusterComplete) return stop("The cluster is installed, so it is kept.");
+  const kept = stop("The cluster is installed, so it is kept.");
+  if (action !== "restart" && failure.isClusterComplete) return kept;
   if (action !== "repeat" && failure.hasRecovery && canRepeat && repeatsUsed < Math.max(1, retry.repeats)) {
     return { next: "recover", reason: "Running the step's recover steps, then the step again." };
   }
+  // No reading of a log is worth a cluster that stands.
+  if (failure.isClusterComplete && !ruledBy && cause.id !== EARLIER_CLUSTER) return kept;
   if (failure.isCleaning) return stop("The cleanup failed, so the hosts are not fit for an install.");
   if (failure.isSameAsLastAttempt) return stop("The same cause ended two attempts in a row.");
   if (failure.attempt < retry.attempts) {

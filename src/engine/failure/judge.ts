@@ -1,6 +1,7 @@
 import { rmSync, writeFileSync } from "node:fs";
 import { isAbsolute, join } from "node:path";
 import { diagnose } from "../../diagnose/diagnose.ts";
+import { noteClocks } from "../../diagnose/state/clocks.ts";
 import { formatDuration } from "../../formats/units.ts";
 import type { Diagnosis, Finding } from "../../model/diagnosis.ts";
 import { messageOf } from "../../model/errors.ts";
@@ -47,6 +48,7 @@ export async function examine(run: Run): Promise<Diagnosis> {
       run.record({ type: "warning", message: `The evidence is incomplete: ${messageOf(error)}` });
       return [];
     });
+    noteClocks(stepDir, run.attempt.startedAt);
     await lookForReboots(run, hosts);
     run.record({ type: "evidence-captured", hosts });
   }
@@ -85,22 +87,25 @@ async function diagnoseLogs(run: Run, stepDir: string): Promise<Diagnosis> {
       summary,
       fix: `Read them in ${stepDir}.`,
       action: "unclear",
+      confidence: "low",
       evidence: [],
       others: [],
     };
   }
 }
 
-/** What the step or the watch saw for itself outranks the logs, and a named cause outranks a bare timeout. */
+/** What the step or the watch saw for itself outranks the logs, and a named cause outranks a bare symptom. */
 function weigh(
   { outcome, ending, dir, timeoutSeconds = 0 }: StepState,
   fromLogs: Diagnosis,
   runDir: string,
 ): Diagnosis {
-  const { others, warnings, ...best } = fromLogs;
+  const { others, warnings, history, tasks, ...best } = fromLogs;
+  const beside = { warnings, history, tasks };
   const own = outcome?.finding;
   const isNamed = best.category !== "unknown";
-  if (own && (own.category !== "unknown" || !isNamed)) {
+  const isGuess = best.confidence === "low";
+  if (own && (own.category !== "unknown" || !isNamed || isGuess)) {
     // A step names its files from its own folder, and a diagnosis from the run's.
     const quoted = own.evidence.map((line) => ({
       ...line,
@@ -109,9 +114,10 @@ function weigh(
     const evidence = quoted.length === 0 && best.category === own.category ? best.evidence : quoted;
     return {
       ...own,
+      confidence: own.category === "unknown" ? "low" : (own.confidence ?? "high"),
       evidence,
       others: [...(isNamed ? [best] : []), ...others].filter(({ id }) => id !== own.id),
-      warnings,
+      ...beside,
     };
   }
   if (isNamed || ending !== "timeout") return fromLogs;
@@ -122,7 +128,7 @@ function weigh(
     fix: `If it is only slow, raise its timeout. ${best.fix}`,
     action: "unclear",
   };
-  return { ...timeout, others, warnings };
+  return { ...timeout, others, ...beside };
 }
 
 function deservesLongerWait(run: Run, step: Step): boolean {

@@ -27,7 +27,7 @@ export function verdictSection(run: RunState): Content {
   const diagnosis = step.status === "failed" ? step.diagnosis : undefined;
   const message = outcome?.message !== diagnosis?.summary && clipMiddle(outcome?.message ?? "", LONGEST_TEXT);
   const ending = endingText(step);
-  const others = diagnosis?.others ?? [];
+  const { others = [], history = [] } = diagnosis ?? {};
   return [
     refusal,
     section(
@@ -36,6 +36,7 @@ export function verdictSection(run: RunState): Content {
       definitions([
         ["Evidence", Boolean(diagnosis?.evidence.length) && diagnosis?.evidence.map(evidenceLine)],
         ["Step", markup`${stepTitle(step)}${ending && ` (${ending})`}${message && markup`<small>${message}</small>`}`],
+        ["Tasks", diagnosis?.tasks?.map(({ task, hosts }) => `"${task}" failed on ${someOf(hosts, 50)}`).join("; ")],
         ["Hosts", someOf(outcome?.failedHosts ?? [], 50)],
         ["Reached", progress.stage],
         ["Awaited", someOf(progress.awaiting ?? [], 50)],
@@ -43,6 +44,8 @@ export function verdictSection(run: RunState): Content {
         ["Not read", diagnosis?.warnings?.join("; ")],
       ]),
       others.length > 0 && details(countOf(others.length, "weaker candidate"), others.map(otherFinding)),
+      history.length > 0 &&
+        details(`${countOf(history.length, "fault")} from before this attempt`, history.map(otherFinding)),
     ),
   ];
 }

@@ -1,7 +1,7 @@
 // The failures that the step sees better than any log can.
 
 import { didYouMean } from "../../formats/suggest.ts";
-import type { Finding } from "../../model/diagnosis.ts";
+import { EARLIER_CLUSTER, type Finding } from "../../model/diagnosis.ts";
 import { type InstallerCall, KNOWN_SUBCOMMANDS } from "./call.ts";
 import { lastLineOf } from "./log/entries.ts";
 import { STEP_LOG } from "./log/follow.ts";
@@ -42,7 +42,7 @@ export async function unansweredQuestions(folder: string, stepDir: string): Prom
 export async function earlierCluster(reason: string, stepDir: string): Promise<Finding> {
   return {
     category: "stale-state",
-    id: "earlier-cluster-answered",
+    id: EARLIER_CLUSTER,
     summary: `The cluster that answered is an earlier install's: ${reason}.`,
     fix: "Power off or wipe the old cluster's hosts, and generate the boot files in a new, empty folder: the hidden .openshift_install_state.json carries the old keys over.",
     action: "restart",

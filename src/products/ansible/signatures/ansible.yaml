@@ -33,15 +33,12 @@
     - "We were unable to read either as JSON nor YAML"
     - 'the playbook: \S+ could not be found'
     - 'the role ''\S+'' was not found'
-    - "Could not find or access '"
-    - "Unable to retrieve file contents"
     - "The requested handler .* was not found"
     - "conflicting action statements"
     - "A playbook must be a list of plays"
     - "missing required arguments: "
     - 'value of \w+ must be one of: '
     - "parameters are mutually exclusive"
-    - "could not locate file in lookup"
     - "Invalid data passed to 'loop'"
     - "recursive loop detected in template"
     - "Syntax error in template"
@@ -56,6 +53,12 @@
     - "ERROR! Problem parsing file"
     - "to count backwards make stride negative|bad formatting string|with_dict expects a dict|expected a list of dictionaries"
     - '\b(?:Scanner|Parser)Error: '
+    - "is not a valid attribute for a"
+    - 'Unsupported parameters for \(|unsupported parameter for module'
+    - 'Invalid options for \w+'
+    - "is not a legal parameter (?:in|of|at) "
+    - "all of the following are missing: |parameters are required together: "
+    - 'No argument passed to \w+ module|no command given'
   examples:
     - "ERROR! the role 'ntp' was not found in /srv/roles"
   counterexamples:
@@ -80,6 +83,7 @@
     - 'hostvars\[\S+\]"? is undefined'
     - 'Group ''?\S+ cannot be empty|hostname contains invalid characters'
     - 'Section \[\S+\] (?:includes undefined group|not valid for undefined group)|Adding group \S+ as child to \S+ creates a recursive'
+    - "Specified hosts options do not match any hosts|Missing target hosts"
   tasks:
     - 'Stop if (?:\S+ group is empty|either .* group is empty|even number of etcd|known booleans|unsupported (?:options|version)|unknown )|Guarantee that enough network|Check that kube_\w+ (?:is a network|does not collide)|Fail if removed variables'
   examples:
@@ -99,6 +103,7 @@
     - "Decryption failed"
     - "A vault password must be specified"
     - 'The vault password file \S+ was not found'
+    - "input is not vault encrypted data|Problem running vault password script"
   examples:
     - "ERROR! Attempting to decrypt but no vault secrets found"
   counterexamples:
@@ -113,11 +118,8 @@
   match:
     - "couldn't resolve module/action"
     - "no action detected in task"
-    - "is not a valid attribute for a"
     - "no (?:filter|test) named"
     - 'Could not load "\w+": |Could not load "[\w.]+"'
-    - 'Unsupported parameters for \('
-    - 'Invalid options for \w+'
     - '(?:include|ansible\.builtin\.include)"? has been removed'
     - "(?:This feature|module|plugin) (?:was|has been) removed (?:in|from) "
     - 'Ansible (?:version )?must be (?:between|v?\d)'
@@ -138,11 +140,11 @@
     - 'was redirected to \S+ which could not be loaded'
     - "Failed to resolve the requested dependencies map|error when attempting to call Galaxy|was NOT installed successfully"
     - "object'? has no attribute '(?:iteritems|itervalues|iterkeys|has_key)'"
-    - "is not a legal parameter (?:in|of|at) "
-    - "unsupported parameter for module"
     - "module cannot be used on platform"
     - 'Bad subset ''\w+'' given to Ansible'
     - "is missing interpreter line"
+    - "'(?:sudo|sudo_user|static|always_run|include)' is not a valid attribute for a"
+    - 'Unsupported parameters for \(\S*(?:command|shell)\) module: warn'
   tasks:
     - 'Check (?:[\d.]+ <= )?Ansible version|Check that (?:python netaddr is installed|jinja is not too old)'
   examples:
@@ -216,6 +218,7 @@
     - '\bInvalid network \S'
     - "could not parse reference"
     - "No closing quotation"
+    - 'nginx: \[emerg\]'
   unless:
     - 'Cluster operator|level=|[IWE]\d{4} \d\d:'
   examples:
@@ -253,6 +256,8 @@
     - '^attempts: \d+'
     - "async task did not complete within"
     - "Status code was -1 and not"
+    - 'even after waiting for \d+ seconds'
+    - "Timed out waiting on resource"
   examples:
     - 'fatal: [n1]: FAILED! => {"elapsed": 300, "msg": "Timeout when waiting for 10.0.0.5:8443"}'
   counterexamples:
@@ -272,6 +277,7 @@
     - 'unreachable=\d+ failed=[1-9]'
     - "unreachable=[1-9]"
     - "Failure summary:"
+    - '\| FAILED \| rc='
   examples:
     - 'fatal: [n1]: FAILED! => {"changed": true, "msg": "non-zero return code", "rc": 3}'
   counterexamples:
@@ -285,9 +291,6 @@
   fix: Wait for the task's result, or run the playbook with -vvv, which shows the result of each try.
   match:
     - "FAILED - RETRYING"
-  clearedBy:
-    - '(?:^| )(?:ok|changed): \['
-    - '\.\.\.ignoring'
   examples:
     - "FAILED - RETRYING: [n1]: Wait for the pods (19 retries left)."
   counterexamples:
@@ -314,3 +317,60 @@
     - |-
       PLAY [web] ***
       skipping: no hosts matched
+
+- id: ansible-file-missing
+  category: config
+  action: stop
+  weight: 60
+  summary: A file that a task names is not there.
+  fix: Correct the path in the quoted line, or run the step that should have made the file.
+  match:
+    - "Could not find or access '"
+    - 'Unable to find ''\S+ in expected paths'
+    - "could not locate file in lookup"
+    - "Unable to retrieve file contents"
+    - 'the file_name ''\S+ does not exist'
+    - "No file was found when using first_found"
+    - '"?msg"?: \W{0,3}(?:(?:Source|Path|Destination(?: directory)?|Remote src) \S+ (?:does not exist|not found)|file not found: |file \(\S+ is absent|src file does not exist)'
+  examples:
+    - "Could not find or access 'app.conf.j2'"
+    - "Unable to find 'build.sh' in expected paths."
+    - "The 'file' lookup had an issue accessing the file: could not locate file in lookup: id.pub"
+    - "ERROR! Unable to retrieve file contents"
+    - "the file_name '/srv/a.yml' does not exist, or is not readable"
+    - "No file was found when using first_found."
+    - 'fatal: [n1]: FAILED! => {"msg": "Destination directory /srv/www does not exist"}'
+  counterexamples:
+    - 'ok: [n1] => {"path": "/srv/a.yml"}'
+
+- id: ansible-refused
+  category: config
+  action: stop
+  weight: 30
+  summary: Ansible refuses the playbook, its inventory or its command line.
+  fix: Correct what the quoted line names.
+  match:
+    - '(?:^|")ERROR! \w'
+    - '(?:^|")\[ERROR\]: (?!Task failed|User interrupted|failed:|\W)'
+  unless:
+    - "Unexpected Exception"
+  examples:
+    - "ERROR! You must specify a playbook file to run"
+    - "[ERROR]: Invalid role requirements file, it must end with a .yml or .yaml extension"
+  counterexamples:
+    - "[ERROR]: User interrupted execution"
+
+- id: ansible-unfinished
+  category: unknown
+  action: unclear
+  weight: 4
+  summary: The playbook did not reach its recap. It was interrupted, or is still running.
+  fix: The quoted task was the last to start. Look at what it waits for on the hosts.
+  match:
+    - '^(?:TASK:?|RUNNING HANDLER) \['
+    - "User interrupted execution"
+  examples:
+    - "PLAY [all] ***\nTASK [Wait for the hosts] ***"
+    - "[ERROR]: User interrupted execution"
+  counterexamples:
+    - "PLAY [all] ***\nTASK [Wait for the hosts] ***\nok: [n1]"

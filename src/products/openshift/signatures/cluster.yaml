@@ -84,6 +84,7 @@
     - '^[a-z-]+ (?:4\.\S+ )?(?:False (?:True|False|Unknown) True|True (?:True|False) True) \d'
     - 'clusteroperator\S*/[a-z-]+ (?:4\.\S+ )?(?:False (?:True|False|Unknown) True|True (?:True|False) True) \d'
     - '\b[A-Z]\w+Controller\w*Degraded: \w'
+    - 'Cluster operator \S+ Available is False'
   unless:
     - "Still waiting for the cluster"
     - "Kubelet stopped posting node status"
@@ -93,3 +94,43 @@
     - "level=fatal msg=failed to initialize the cluster: Cluster operator monitoring is not available"
   counterexamples:
     - "Cluster operator monitoring Degraded is False"
+
+- id: network-operator-down
+  category: operator
+  means: waiting
+  layer: network-operator
+  action: unclear
+  weight: 58
+  summary: >-
+    The cluster network has not started, so no node is ready, and DNS, etcd and the other operators wait for it.
+  fix: >-
+    Read `oc describe clusteroperator network`, and the logs of the pods in openshift-ovn-kubernetes or openshift-sdn.
+  match:
+    - "Cluster operator network (?:Available is False|Degraded is True|is (?:degraded|not available))"
+  unless:
+    - "Still waiting for the cluster"
+  examples:
+    - "level=error msg=Cluster operator network Available is False with Startup: The network is starting up"
+  counterexamples:
+    - "level=info msg=Cluster operator network ManagementStateDegraded is False with :"
+
+- id: cluster-dns-down
+  category: operator
+  means: waiting
+  layer: cluster-dns
+  action: unclear
+  weight: 38
+  summary: The cluster's own DNS service does not answer its pods.
+  fix: >-
+    Look at `oc -n openshift-dns get pods -o wide`. If those pods do not start, the network plugin on their nodes
+    decides.
+  match:
+    - 'lookup \S+ on (?:172\.30\.0\.10|10\.96\.0\.10|10\.43\.0\.10|10\.233\.0\.3|\[fd02::a\]):53: (?:read|dial|write) '
+    - "Cluster operator dns (?:Available is False|Degraded is True)"
+  clearedBy:
+    - "Bootstrap failed to complete"
+  examples:
+    - "dial tcp: lookup a.b.svc on 172.30.0.10:53: read udp 10.128.0.4:4000->172.30.0.10:53: read: connection refused"
+    - "level=error msg=Cluster operator dns Degraded is True with DNSDegraded: DNS default is degraded"
+  counterexamples:
+    - "lookup quay.io on 10.0.0.2:53: read udp 10.0.0.5:4000->10.0.0.2:53: i/o timeout"

@@ -25,21 +25,22 @@
     - "invalid (?:install config|Agent Config|Hosts configuration|NMStateConfig|ClusterImageSet)"
     - "failed to unmarshal (?:install|agent)-config"
     - 'failed to (?:load|parse) (?:first occurrence of )?(?:asset "(?:Install|Agent) Config"|unknown field)'
-    - '(?:platform|networking|controlPlane|compute\[\d\]|metadata|hosts\[\d+\]|baseDomain|sshKey)[\w.[\]]*: (?:Invalid|Required|Unsupported|Duplicate|Forbidden)\b'
+    - '(?:platform|networking|controlPlane|compute\[\d\]|hosts\[\d+\]|baseDomain|sshKey)[\w.[\]]*: (?:Invalid|Required|Unsupported|Duplicate|Forbidden)\b'
     - 'cannot create the cluster because "none" is a UPI platform'
     - "missing rendezvousIP|rendezvous ?IP .*(?:is not|must|not found)"
     - "both AgentConfig and NMStateConfig are empty"
-    - 'failed to fetch (?:dependency of )?.*"Platform": EOF'
     - "failed to validate network yaml|failed to execute 'nmstatectl gc'"
     - "not enough hosts found"
     - "no platform configured in metadata"
     - "must provide bootstrap host address"
-    - 'failed to generate asset "(?:Base Domain|Cluster Name|Platform|SSH Key|Pull Secret)": (?:EOF|failed UserInput)'
     - "no host (?:has|matches|found with) the rendezvous ?IP"
     - '(?:bootstrapInPlace|imageContentSources|imageDigestSources|capabilities|featureSet|publish|rendezvousIP|apiVersion|proxy)[\w.[\]]*: (?:Invalid|Required|Unsupported|Duplicate|Forbidden)\b'
     - 'failed to generate asset "Platform(?: Provisioning Check)?": (?:unable to (?:list|find)|no \w+ found|platform\.)'
+    - 'failed to generate asset "(?:Base Domain|Cluster Name|Platform|SSH Key|Pull Secret)": (?:EOF|interrupt|failed UserInput)'
+    - "bootstrap host address and at least one control plane host address must be"
   unless:
     - 'pullSecret|additionalTrustBundle: |executable file not found|level=warn|\bWARNING\b|no such host'
+    - "Attempted to gather"
   examples:
     - 'failed to load asset "Install Config": invalid "install-config.yaml" file: networking.serviceNetwork: Required value'
   counterexamples:
@@ -49,7 +50,7 @@
   category: config
   action: stop
   weight: 66
-  summary: The hypervisor does not accept the login, or does not have an object by the given name.
+  summary: The hypervisor or cloud does not accept the login, or has no object by the given name.
   fix: Check the account, and the full path of the datacenter, cluster, datastore, network, pool or template.
   match:
     - "Cannot complete login due to an incorrect user name or password"
@@ -60,6 +61,7 @@
     - 'Unable to find (?:the )?(?:datacenter|datastore|cluster|template|portgroup|folder)\b'
     - "Unknown OS name |Unknown --os-variant"
     - "Error during SSO authentication"
+    - 'InvalidClientTokenId|AuthFailure: |\(AuthFailure\)|Unable to locate credentials|AADSTS\d|no clouds\.yaml file found'
   examples:
     - "error fetching virtual machine: vm 'rhcos' not found"
   counterexamples:

@@ -1,5 +1,6 @@
 - id: install-assets-expired
   category: stale-state
+  lendsTo: later-commands
   action: restart
   weight: 86
   watch: lasting
@@ -15,6 +16,8 @@
     - 'current time \S+ is after'
   unless:
     - '/v[12]/|kubeadm|/etc/kubernetes/pki|https://(?!api|localhost|127\.|\d|\[|etcd)[^/ ]+/'
+  clearedBy:
+    - 'API v\S+ up'
   examples:
     - 'GET error: Get "https://api-int.a.test:22623/config/master": x509: certificate has expired or is not yet valid: current time 2025-03-03T00:00:00Z is after 2025-03-02T10:00:00Z'
   counterexamples:
@@ -32,10 +35,11 @@
     from those.
   match:
     - "(?:Kubernetes API|Bootstrap failed to complete|:22623/config).*certificate signed by unknown authority"
-    - 'crypto/rsa: verification error" while trying to verify candidate authority'
     - "waiting for (?:the )?Kubernetes API: (?:Unauthorized|the server has asked for the client to provide credentials)"
+    - 'verification error" while trying to verify candidate authority certificate "(?:kube-|root-ca|kubernetes)'
   clearedBy:
     - 'API v\S+ up'
+    - 'Still waiting for the Kubernetes API: .*(?:dial tcp [\d[]|: EOF)'
   examples:
     - 'Bootstrap failed to complete: Get "https://api.a.test:6443/version": x509: certificate signed by unknown authority'
   counterexamples:
@@ -109,3 +113,67 @@
     - 'exec: "nmstatectl": executable file not found in $PATH'
   counterexamples:
     - "Using nmstatectl 2.2"
+
+- id: agent-folder-used
+  category: stale-state
+  action: restart
+  weight: 70
+  summary: The folder still holds the state of an earlier image, so the installer makes no new one.
+  fix: Start from an empty folder. `rm -rf DIR/*` leaves the hidden .openshift_install_state.json behind.
+  match:
+    - "cannot generate (?:ISO image|PXE assets) due to configuration errors"
+  needs:
+    - "Using Agent Installer (?:ISO|PXE Files) loaded from state file"
+  examples:
+    - "DEBUG Using Agent Installer ISO loaded from state file\nFATAL failed to write asset (Agent Installer ISO) to disk: cannot generate ISO image due to configuration errors"
+  counterexamples:
+    - "FATAL failed to write asset (Agent Installer ISO) to disk: cannot generate ISO image due to configuration errors"
+
+- id: install-folder-wrong
+  category: config
+  action: stop
+  weight: 76
+  summary: >-
+    The folder is not that of an install: it lacks the kubeconfig or the metadata.
+  fix: Name the folder in which the Ignition files or the image were made, with --dir.
+  match:
+    - 'loading kubeconfig: \w+ \S*auth/kubeconfig: no such file'
+    - 'Failed while preparing to destroy cluster: open \S*metadata\.json: no such file'
+  examples:
+    - "level=fatal msg=loading kubeconfig: stat lab/auth/kubeconfig: no such file or directory"
+    - "level=fatal msg=Failed while preparing to destroy cluster: open lab/metadata.json: no such file or directory"
+  counterexamples:
+    - "level=info msg=Skipping VM console logs gather: open metadata.json: no such file or directory"
+
+- id: gather-login-failed
+  category: ssh
+  action: stop
+  weight: 70
+  summary: >-
+    `gather bootstrap` cannot log in to the bootstrap host.
+  fix: >-
+    Check that the host is up, and give the key of install-config.yaml's sshKey with --key. With an SSH agent, add it
+    there.
+  match:
+    - '(?:level=fatal msg="?|^FATAL )failed to gather VM console and bootstrap logs'
+  needs:
+    - "Failed to gather bootstrap logs: failed to (?:create SSH client|connect to the bootstrap)"
+  examples:
+    - "level=info msg=Failed to gather bootstrap logs: failed to create SSH client: ssh: handshake failed\nlevel=fatal msg=failed to gather VM console and bootstrap logs"
+  counterexamples:
+    - "level=info msg=Failed to gather bootstrap logs: failed to create SSH client: ssh: handshake failed"
+
+- id: boot-image-cannot-pivot
+  category: tooling
+  action: stop
+  weight: 72
+  summary: The boot image cannot switch to the release's operating system.
+  fix: >-
+    Boot from the image that `openshift-install coreos print-stream-json` names for this release, or from an earlier one
+    that is known to work.
+  match:
+    - "Remounting /sysroot read-write: "
+  examples:
+    - "bootstrap-pivot.sh[900]: error: Remounting /sysroot read-write: Read-only file system"
+  counterexamples:
+    - "Remounting /sysroot"

@@ -53,6 +53,7 @@
     - 'bootkube\.service: (?:Failed with result|Main process exited)'
     - "error while checking pod status"
     - "failed to create some manifests"
+    - "failed to provision control-plane machines"
   examples:
     - "level=error msg=Bootstrap failed to complete: timed out waiting for the condition"
   counterexamples:
@@ -151,6 +152,12 @@
     - "All self-hosted control plane components successfully started"
     - "Access the OpenShift web-console here"
     - "Deploy complete!"
+    - "(?:Install-Config|Manifests|Ignition-Configs?) created in: "
+    - "Generated ISO at |PXE boot artifacts created in"
+    - "Uninstallation complete!"
+    - "Destroying the bootstrap resources"
+  unless:
+    - "install-to-disk|coreos-installer"
   examples:
     - "level=info msg=Install complete!"
   counterexamples:
@@ -172,6 +179,16 @@
     - "(?:level=error|^ERROR).*(?:bootstrap and control plane host addresses|host address and at least one control plane|must provide bootstrap host address)"
     - 'approve-csr\.sh: line \d+: oc: command not found'
     - 'Skipped "\S+ .* as it already exists'
+    - 'level=info msg="Image \S+ not found'
+    - 'can''t read /etc/yum\.repos\.d/\*\.repo'
+    - 'dns_resolve\|WARN\|Failed to read'
+    - 'Registration of the \w+ container factory failed'
+    - 'machine-config-daemon-firstboot\.service: (?:Main process exited, code=killed|Failed with result .signal)'
+    - "whether cri-o should wipe|Skipping invalid sysctl|Failed to decode the keys"
+    - "Partial failure issuing cadvisor|Unable to fetch pod log stats|Hostname for pod was too long|Image garbage collection failed once"
+    - 'Stopping container \w+ with stop signal timed out'
+    - "while getting AWS credentials NoCredentialProviders"
+    - "pleg has yet to be successful|container runtime status check may not have completed yet"
   examples:
     - "level=info msg=Cluster operator insights Disabled is False with AsExpected:"
   counterexamples:
@@ -180,11 +197,12 @@
 - id: agent-validations-passed
   category: none
   means: progress
-  summary: The agent installer's validations have passed, so their earlier warnings have cleared.
+  summary: The install got further, so the warnings and errors of its earlier waits have cleared.
   match:
     - "Cluster is ready for install"
     - "All hosts in the cluster are ready to install"
     - "Preparing cluster for installation(?! timeout)"
+    - '\bAPI v\d\S+ up'
   examples:
     - "level=info msg=Preparing cluster for installation"
   counterexamples:

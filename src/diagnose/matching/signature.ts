@@ -1,4 +1,4 @@
-import type { Action, Category, EvidenceLine, Finding } from "../model/diagnosis.ts";
+import type { Action, Category, Confidence, EvidenceLine, Finding } from "../../model/diagnosis.ts";
 
 /**
  * `harmless` silences the line, `progress` and `success` also all before it. `waiting` lets the hosts' own logs explain
@@ -10,6 +10,10 @@ export const MEANINGS = {
   cause: ["waiting"],
 } as const;
 type Meaning = (typeof MEANINGS)[keyof typeof MEANINGS][number];
+
+/** What depends on what in a cluster: a fault in one layer shows as errors in the later ones. */
+export const LAYERS = ["host", "runtime", "network-operator", "cluster-dns", "etcd", "rest"] as const;
+export type Layer = (typeof LAYERS)[number];
 
 /** One entry of a signature file. docs/diagnosis.md explains each field. */
 export interface Signature {
@@ -28,6 +32,9 @@ export interface Signature {
   clearedBy?: string[];
   watch?: "final" | "lasting";
   means?: Meaning;
+  layer?: Layer;
+  /** `later-commands`: the fault outlives the command that printed it, and explains a later one's wait. */
+  lendsTo?: "later-commands";
   examples: string[];
   counterexamples: string[];
 }
@@ -42,11 +49,21 @@ export function isHint({ category, weight = DEFAULT_WEIGHT }: Signature): boolea
   return category !== "unknown" && category !== "none" && weight < NAMED;
 }
 
+export function isSymptom({ category }: Signature): boolean {
+  return category === "unknown";
+}
+
+/** It says only that there is an error, or what the error is about. */
+export function isVague(signature: Signature): boolean {
+  return isHint(signature) || signature.means === "failure";
+}
+
 export function clearsAll({ means }: Signature): boolean {
   return means === "progress" || means === "success";
 }
 
-export function findingOf(signature: Signature, evidence: EvidenceLine[]): Finding {
+export function findingOf(signature: Signature, evidence: EvidenceLine[], certainty: Confidence): Finding {
   const { category, id, summary, fix = "", action = "unclear" } = signature;
-  return { category, id, summary, fix, action, evidence };
+  const confidence = isSymptom(signature) || isHint(signature) ? "low" : certainty;
+  return { category, id, summary, fix, action: confidence === "low" ? "unclear" : action, confidence, evidence };
 }

@@ -1,7 +1,11 @@
-import { ANSIBLE_LITERALS } from "./ansible-output.ts";
-import { indexLiterals } from "./literal-index.ts";
-import { patternTest, requiredLiterals } from "./pattern.ts";
-import { isHint, type Signature } from "./signature.ts";
+import { ANSIBLE_LITERALS } from "../reading/ansible-output.ts";
+import { UNIT_LITERALS } from "../reading/units.ts";
+import { COMMAND_LITERALS } from "../records/commands.ts";
+import { MARKUP_LITERALS } from "../records/messages.ts";
+import type { Cursor } from "../records/read-records.ts";
+import { indexLiterals, type Literal } from "./literal-index.ts";
+import { type Compiled, patternTest, ROLES } from "./pattern.ts";
+import { clearsAll, isHint, type Signature } from "./signature.ts";
 
 export interface Match {
   signature: Signature;
@@ -13,8 +17,10 @@ export interface Match {
 export interface Matcher {
   /** The folded texts without which no line is looked at. */
   literals: string[];
-  /** The offset of a byte in the next line that is worth a look, or -1. */
-  find(bytes: Uint8Array, from: number, withHints: boolean): number;
+  /** Moves the cursor to the next line that is worth a look. */
+  skip(bytes: Uint8Array, cursor: Cursor, withHints: boolean): void;
+  /** Whether a text may clear a match, or be what one needs. */
+  mayAffectOthers(text: string): boolean;
   /** What one message matches. On a harmless one, only that it is harmless, and what it clears. */
   match(message: string): Match[];
   matchTask(name: string): Signature[];
@@ -31,24 +37,33 @@ interface Rule extends Omit<Match, "index"> {
   isExcluded(text: string): boolean;
 }
 
-export function createMatcher(signatures: Signature[]): Matcher {
-  const entries: [string, Rule | undefined][] = ANSIBLE_LITERALS.map((literal) => [literal, undefined]);
-  for (const signature of signatures) {
+/** The kinds of literal. */
+const [ALWAYS, HINT, AFFECTS_OTHERS] = [1, 2, 4];
+
+export function createMatcher(signatures: Compiled[]): Matcher {
+  const structure = [...ANSIBLE_LITERALS, ...COMMAND_LITERALS, ...UNIT_LITERALS, ...MARKUP_LITERALS];
+  const entries = structure.map((literal): Literal<Rule | undefined> => [literal, undefined, ALWAYS]);
+  for (const { signature, literals } of signatures) {
     const isExcluded = anyOf(signature.unless);
-    for (const role of ["match", "needs", "clearedBy"] as const) {
+    for (const role of ROLES) {
+      const affectsOthers = role !== "match" || clearsAll(signature);
+      const kinds = affectsOthers ? ALWAYS | AFFECTS_OTHERS : isHint(signature) ? HINT : ALWAYS;
       for (const source of signature[role] ?? []) {
         const rule = { signature, role, test: patternTest(source), isExcluded };
-        for (const literal of requiredLiterals(source)) entries.push([literal, rule]);
+        // A harmless line matters only if something else matches it too.
+        const wanted = signature.means === "harmless" ? 0 : kinds;
+        for (const literal of literals[source] ?? []) entries.push([literal, rule, wanted]);
       }
     }
   }
   const index = indexLiterals(entries);
   const byTask = signatures
-    .filter(({ tasks }) => tasks)
-    .map((signature) => ({ signature, has: anyOf(signature.tasks) }));
+    .filter(({ signature }) => signature.tasks)
+    .map(({ signature }) => ({ signature, has: anyOf(signature.tasks) }));
   return {
-    literals: [...new Set(entries.map(([literal]) => literal))],
-    find: (bytes, from, withHints) => index.find(bytes, from, withHints ? () => true : isNoHint),
+    literals: entries.map(([literal]) => literal),
+    skip: (bytes, cursor, withHints) => index.skip(bytes, cursor, withHints ? ALWAYS | HINT : ALWAYS),
+    mayAffectOthers: (text) => index.holds(text, AFFECTS_OTHERS),
     match(message) {
       const matches: Match[] = [];
       let telling: string | undefined;
@@ -57,7 +72,7 @@ export function createMatcher(signatures: Signature[]): Matcher {
       for (const rule of index.valuesIn(message)) {
         if (!rule || matches.some(({ signature, role }) => signature === rule.signature && role === rule.role))
           continue;
-        const found = rule.test(isHint(rule.signature) ? tellingPart() : message);
+        const found = rule.test(rule.role === "match" && isHint(rule.signature) ? tellingPart() : message);
         if (!found || (rule.role === "match" && rule.isExcluded(message))) continue;
         // Where a pattern spans much text, the deciding words are at its end.
         const at = found.index + Math.max(0, found[0].length - TELLING_LENGTH);
@@ -68,10 +83,6 @@ export function createMatcher(signatures: Signature[]): Matcher {
     },
     matchTask: (name) => byTask.filter(({ has }) => has(name)).map(({ signature }) => signature),
   };
-}
-
-function isNoHint(rule: Rule | undefined): boolean {
-  return !rule || !isHint(rule.signature);
 }
 
 function anyOf(sources: string[] = []): (text: string) => boolean {

@@ -1,4 +1,5 @@
-import type { Signature } from "./signature.ts";
+import type { Signature } from "../matching/signature.ts";
+import type { Course } from "./services.ts";
 
 /** How the program itself rated the message. `closing` is one of the last errors of its log. */
 export type Standing = "fatal" | "closing" | "error" | "plain" | "warning" | "aside";
@@ -15,47 +16,65 @@ export const STANDING_BONUS: Record<Standing, number> = {
 /** A task that failed on one host, and was not ignored. */
 export interface TaskFailure {
   task: string;
+  /** Absent for an error of the whole playbook, and for a summary of failures. */
   host?: string;
-  /** The host ran a later task: the failure was rescued, or belongs to an earlier run. */
+  kind: "task" | "abort" | "summary";
+  /** The host went on: the failure was rescued. */
   wasSurvived: boolean;
+  /** The failure of the same host shortly before, for which this one may only give up. */
+  follows?: TaskFailure;
 }
 
 export interface Hit {
   line: number;
   /** Counts the messages looked at, since one line may hold many. */
   order: number;
-  message: string;
+  /** The message, or a line that starts with it. */
+  text: string;
   /** Where in the message the pattern matched. */
   index: number;
   standing: Standing;
-  failure?: TaskFailure;
+  stamp?: string;
 }
 
+/** The matches of one signature in one failed task, in one host's services, or in the rest of a command's output. */
 export interface Tally {
+  signature: Signature;
   count: number;
   hits: Hit[];
+  failure?: TaskFailure;
+  host?: string;
+  /** Only for what a service on a host logged. */
+  course?: Course;
+  /** The line that the signature `needs`. */
+  support?: Hit;
 }
 
 export type Tallies = Map<Signature, Tally>;
 
 const KEPT_HITS = 4;
 
-/** Keeps the best-rated hits, and among equals the first ones and the latest. */
-export function addHit(tallies: Tallies, signature: Signature, hit: Hit, count = 1): void {
-  const tally = tallies.get(signature) ?? { count: 0, hits: [] };
-  tallies.set(signature, tally);
-  tally.count += count;
-  tally.hits.push(hit);
-  if (tally.hits.length <= KEPT_HITS) return;
-  const least = Math.min(...tally.hits.map(({ standing }) => STANDING_BONUS[standing]));
-  const isLeast = ({ standing }: Hit): boolean => STANDING_BONUS[standing] === least;
-  tally.hits.splice(tally.hits.slice(0, -1).findLastIndex(isLeast), 1);
+/** Keeps the best-rated hits, among equals the first ones, and always the latest. */
+export function addHit(tallies: Tallies, signature: Signature, hit: Hit): Tally {
+  const tally = tallies.get(signature) ?? { signature, count: 0, hits: [] };
+  const { hits } = tally;
+  if (tally.count++ === 0) tallies.set(signature, tally);
+  if (hits.length === KEPT_HITS) {
+    const bonusAt = (index: number): number => STANDING_BONUS[(hits[index] as Hit).standing];
+    let least = 0;
+    for (let index = 1; index < KEPT_HITS; index++) if (bonusAt(index) <= bonusAt(least)) least = index;
+    hits.copyWithin(least, least + 1).pop();
+  }
+  hits.push(hit);
+  return tally;
 }
 
-export function mergeTallies(into: Tallies, from: Tallies): void {
-  for (const [signature, { count, hits }] of from) {
-    for (const [index, hit] of hits.entries()) addHit(into, signature, hit, index === 0 ? count : 0);
-  }
+export function isError({ standing }: Hit): boolean {
+  return standing === "fatal" || standing === "closing" || standing === "error";
+}
+
+export function isRemark({ standing }: Hit): boolean {
+  return standing === "warning" || standing === "aside";
 }
 
 const LEVELS: [Standing, RegExp][] = [
@@ -71,7 +90,10 @@ const LEVELS: [Standing, RegExp][] = [
   // The result of a task, pasted without the line that says that it failed.
   ["fatal", /^"?(?:msg|stderr|module_stderr)"?: /],
   ["aside", /level=info msg="?Cluster operator|INFO Cluster operator|\[(?:DEPRECATION )?WARNING[\] ]/],
-  ["warning", /level=(?:warn|debug)|"level":"warn|(?:^| )(?:WARN(?:ING)?|DEBUG|[WI]\d{4} \d\d:)|^[Ww]arning:/],
+  [
+    "warning",
+    /level=(?:warn|debug)|"level":"warn|(?:^| )(?:WARN(?:ING)?|DEBUG|[WI]\d{4} \d\d:)|^[Ww]arning:|<warn>|\|WARN\|/,
+  ],
   // Running commentary. A Kubernetes component logs an error for each retry.
   ["plain", /(?:^| )E\d{4} \d\d:|level=info/],
   ["error", /\b(?:errors?|fail(?:ed|ure|s)|cannot|can't|could ?n[o']t|unable to|denied|refused|no such|not found)\b/i],

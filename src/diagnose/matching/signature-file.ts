@@ -1,17 +1,18 @@
 import { readFileSync, statSync } from "node:fs";
 import { type Document, isNode, LineCounter, parseDocument } from "yaml";
 import * as z from "zod";
-import { decodeText } from "../formats/decode.ts";
-import { oneOrMany, text, wholeNumber } from "../formats/schema-parts.ts";
-import { didYouMean } from "../formats/suggest.ts";
-import { ACTIONS, CAUSE_CATEGORIES } from "../model/diagnosis.ts";
-import { codeOf, messageOf } from "../model/errors.ts";
-import { UsageError } from "../model/usage-error.ts";
-import { createLogReader } from "./log-reader.ts";
-import { createMatcher } from "./matcher.ts";
-import { messagesOf } from "./messages.ts";
-import { MIN_LITERAL_LENGTH, requiredLiterals, shortest } from "./pattern.ts";
-import { MEANINGS, type Signature } from "./signature.ts";
+import { decodeText } from "../../formats/decode.ts";
+import { oneOrMany, text, wholeNumber } from "../../formats/schema-parts.ts";
+import { didYouMean } from "../../formats/suggest.ts";
+import { ACTIONS, CAUSE_CATEGORIES } from "../../model/diagnosis.ts";
+import { codeOf, messageOf } from "../../model/errors.ts";
+import { UsageError } from "../../model/usage-error.ts";
+import { createLogReader } from "../reading/log-reader.ts";
+import { messagesOf } from "../records/messages.ts";
+import { recordOf } from "../records/record.ts";
+import { createMatcher, type Matcher } from "./matcher.ts";
+import { compile, MIN_LITERAL_LENGTH, requiredLiterals, shortest } from "./pattern.ts";
+import { LAYERS, MEANINGS, type Signature } from "./signature.ts";
 
 const MAX_FILE_BYTES = 2_000_000;
 
@@ -56,6 +57,8 @@ const fields = z.strictObject(
     clearedBy: patterns(true).optional(),
     watch: oneOf(["final", "lasting"]).optional(),
     means: oneOf([...MEANINGS.none, ...MEANINGS.unknown]).optional(),
+    layer: oneOf(LAYERS).optional(),
+    lendsTo: oneOf(["later-commands"]).optional(),
     examples: lines.default([]),
     counterexamples: lines.default([]),
   },
@@ -71,20 +74,25 @@ const entry = fields.superRefine((signature, context) => {
   }
   // A pattern that is at fault has been reported, and cannot be run.
   if (context.issues.length === 0) {
-    if (!signature.examples.every((example) => matches(signature, example))) refuse("examples", "one does not match");
-    if (signature.counterexamples.some((text) => matches(signature, text))) refuse("counterexamples", "one matches");
+    const matcher = createMatcher([compile(signature)]);
+    const isMatch = (example: string): boolean => matches(signature, matcher, example);
+    const [missed, matched] = [
+      signature.examples.find((one) => !isMatch(one)),
+      signature.counterexamples.find(isMatch),
+    ];
+    if (missed !== undefined) refuse("examples", `one does not match: ${missed}`);
+    if (matched !== undefined) refuse("counterexamples", `one matches: ${matched}`);
   }
   if (category === "none") return;
   if (!signature.fix) refuse("fix", "expected a sentence that says what to do");
   if (!signature.action) refuse("action", `expected one of ${ACTIONS.join(", ")}`);
 });
 
-function matches(signature: Signature, example: string): boolean {
-  const matcher = createMatcher([signature]);
+function matches(signature: Signature, matcher: Matcher, example: string): boolean {
   if (signature.category === "none") return messagesOf(example).some((message) => matcher.match(message).length > 0);
   const reader = createLogReader(matcher);
-  reader.read(example, 1);
-  return reader.end().tallies.has(signature);
+  reader.read(recordOf(example, 1), () => []);
+  return reader.end({ lines: 1 }).tallies.length > 0;
 }
 
 const schema = z.array(entry, { error: 'expected a list of signatures, each starting with "- id:"' });

@@ -1,4 +1,4 @@
-import { createSecrets } from "../redact/secrets.ts";
+import { createSecrets } from "../../redact/secrets.ts";
 
 const LONGEST = 320;
 const BEFORE_MATCH = 90;

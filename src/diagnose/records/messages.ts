@@ -10,6 +10,9 @@ const TERMINAL_CODE = /(?:\x1b|#033|\\{1,8}(?:u001b|x1b|e|033)|\^\[)\[[\d;?]{0,2
 const TAG = /<\/?(?:a|b|i|u|p|br|div|span|font|pre|code|tt|em|strong|wbr|o:p|blockquote)(?: [^<>\n]{0,500})?\/?>/gi;
 const ENTITIES: Record<string, string> = { quot: '"', apos: "'", amp: "&", lt: "<", gt: ">", nbsp: " " };
 
+/** Folded texts that give markup away. It may stand in the middle of any literal. */
+export const MARKUP_LITERALS = ["[0m", "[00m", "[m", "&nbsp", "&quot", "&amp", "&3", "&x2", "</", "<br", "u00"];
+
 /** Removes colour codes and HTML. Lines stay where they are: an HTML line break becomes a carriage return. */
 export function withoutMarkup(text: string): string {
   return text
@@ -79,9 +82,34 @@ function withMirrorErrorOnly(message: string): string {
   return end === -1 ? message : message.slice(0, end + 2);
 }
 
-const JOURNAL_HOST = /(?:^|\s)(?:[A-Z][a-z]{2} \d\d? |\d{4}-\d\d-\d\dT)\d\d:\d\d:\d\d\S* ([\w.-]+) [^\s:]+: /;
+/** A task's result that stands on one line. */
+export const ONE_LINE_RESULT = /^(?:fatal|failed|ok|changed): \[.*\}\s*$/;
 
-export function journalHostOf(message: string): string | undefined {
-  const host = JOURNAL_HOST.exec(message.slice(0, 200))?.[1];
-  return host === undefined || /^(localhost|[A-Z]+$)/.test(host) ? undefined : host;
+const OBJECT_FIELD = /"(invocation|resources|result|item|ansible_facts|diff|status)": (?=[[{])|\((item)=(?=[[{])/g;
+
+/** Parts a task's result from the objects that it returns, which describe things rather than the failure. */
+export function partResult(text: string): { own: string; returned: string[] } {
+  const returned: string[] = [];
+  let own = "";
+  let from = 0;
+  OBJECT_FIELD.lastIndex = 0;
+  for (let field = OBJECT_FIELD.exec(text); field; field = OBJECT_FIELD.exec(text)) {
+    const start = OBJECT_FIELD.lastIndex;
+    const end = closingBracket(text, start) + 1;
+    if (end === 0) break;
+    if (field[1] !== "invocation") returned.push(text.slice(start, end));
+    own += `${text.slice(from, start)}{…}`;
+    from = OBJECT_FIELD.lastIndex = end;
+  }
+  return { own: own + text.slice(from), returned };
+}
+
+// Strings are not told apart, since job servers escape the quotes anew.
+function closingBracket(text: string, start: number): number {
+  for (let at = start, depth = 0; at < text.length; at++) {
+    const code = text.charCodeAt(at) | 32;
+    if (code === 123) depth++;
+    else if (code === 125 && --depth === 0) return at;
+  }
+  return -1;
 }

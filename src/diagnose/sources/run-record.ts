@@ -1,7 +1,7 @@
-import type { Bytes } from "../formats/byte-stream.ts";
-import { splitLines } from "../formats/lines.ts";
-import type { Diagnosis } from "../model/diagnosis.ts";
-import type { RunEvent } from "../model/event.ts";
+import type { Bytes } from "../../formats/byte-stream.ts";
+import { splitLines } from "../../formats/lines.ts";
+import type { Diagnosis } from "../../model/diagnosis.ts";
+import type { RunEvent } from "../../model/event.ts";
 
 export const RUN_RECORD = "events.jsonl";
 const MAX_EVENT_BYTES = 1_000_000;

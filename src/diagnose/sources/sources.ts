@@ -1,12 +1,13 @@
 import { createReadStream } from "node:fs";
 import { readdir, stat } from "node:fs/promises";
 import { basename, join, relative, resolve } from "node:path";
-import type { Bytes } from "../formats/byte-stream.ts";
-import { logText } from "../formats/log-text.ts";
-import { MissingProgram } from "../formats/packing.ts";
-import { TooDeep, TooLarge, type UnpackLimits, unpackedFiles } from "../formats/unpack.ts";
-import { codeOf, messageOf } from "../model/errors.ts";
-import { UsageError } from "../model/usage-error.ts";
+import type { Bytes } from "../../formats/byte-stream.ts";
+import { isJournalJson, journalJsonAsText } from "../../formats/journal-json.ts";
+import { logText } from "../../formats/log-text.ts";
+import { MissingProgram } from "../../formats/packing.ts";
+import { TooDeep, TooLarge, type UnpackLimits, unpackedFiles } from "../../formats/unpack.ts";
+import { codeOf, messageOf } from "../../model/errors.ts";
+import { UsageError } from "../../model/usage-error.ts";
 import { isEvidence } from "./layout.ts";
 import { isMail, unquoted } from "./mail.ts";
 
@@ -61,8 +62,8 @@ export async function* readSources(paths: string[], options: SourceOptions): Asy
         if (head.length === 0 && name === shown && !path.includes("/")) warn(`${name} is empty.`);
         // The matcher passes over NUL bytes, so they do not make a file binary here.
         const text = await logText(name, Buffer.from(head.subarray(0, 4096).filter(Boolean)), stopping(bytes, signal));
-        if (text)
-          yield { file: name, path: path + name.slice(shown.length), text: isMail(head) ? unquoted(text) : text };
+        const plain = text && (isMail(head) ? unquoted(text) : isJournalJson(head) ? journalJsonAsText(text) : text);
+        if (plain) yield { file: name, path: path + name.slice(shown.length), text: plain };
       }
     } finally {
       stream.destroy();

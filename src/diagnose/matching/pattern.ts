@@ -1,4 +1,18 @@
 import { foldLiteral } from "./literal-index.ts";
+import type { Signature } from "./signature.ts";
+
+export const ROLES = ["match", "needs", "clearedBy"] as const;
+
+/** A signature with the literals of each of its patterns. It is plain data, which the build can store. */
+export interface Compiled {
+  signature: Signature;
+  literals: Record<string, string[]>;
+}
+
+export function compile(signature: Signature): Compiled {
+  const sources = ROLES.flatMap((role) => signature[role] ?? []);
+  return { signature, literals: Object.fromEntries(sources.map((source) => [source, requiredLiterals(source)])) };
+}
 
 /** A shorter literal would send nearly every line to the regular expression. */
 export const MIN_LITERAL_LENGTH = 4;

@@ -1,4 +1,4 @@
-import type { Bytes } from "../formats/byte-stream.ts";
+import type { Bytes } from "../../formats/byte-stream.ts";
 
 export function isMail(head: Buffer): boolean {
   return /^Content-Transfer-Encoding: quoted-printable/im.test(head.toString("latin1", 0, 4096));

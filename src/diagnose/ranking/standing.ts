@@ -1,0 +1,46 @@
+// Healthy hosts log errors all the time. One counts only if it did not clear, and happened in this attempt.
+import { isVague } from "../matching/signature.ts";
+import { type Hit, isError, type Tally } from "../reading/hits.ts";
+import type { LogFacts } from "../reading/log-reader.ts";
+import type { Recurrence } from "../reading/services.ts";
+import { hasYear, timeOf } from "../records/record.ts";
+
+/** The kubelet tries again within five minutes. */
+const LONGEST_BACKOFF = 6 * 60;
+/** A log of fewer lines, or of fewer seconds, cannot show that an error keeps coming. */
+const EXCERPT = { lines: 200, seconds: 60 };
+export const LAST_LINES = 10;
+const SEVERAL = 3;
+
+type Extent = Pick<LogFacts, "lines" | "stamp" | "firstStamp">;
+
+/** Whether what a service logged still holds at the end of its log. */
+export function stillStands({ course, signature, hits }: Tally, log: Extent): boolean {
+  if (!course) return true;
+  const { times, death, isKernel, wasOvertaken } = course;
+  const end = Math.max(timeOf(log.stamp ?? "") ?? 0, times?.last ?? 0);
+  const isExcerpt = log.lines < EXCERPT.lines || Math.abs(end - (timeOf(log.firstStamp ?? "") ?? 0)) < EXCERPT.seconds;
+  const isRecent = ({ last }: Recurrence): boolean => end - last <= LONGEST_BACKOFF;
+  if (death?.state === "succeeded") return false;
+  if (death?.state === "down") return true;
+  if (death?.times && (isExcerpt ? isRecent(death.times) : keepsComing(death.times, end, 2))) return true;
+  const isFatal = hits.at(-1)?.standing === "fatal";
+  if (isVague(signature)) {
+    const isLastWord = (hit: Hit): boolean => isError(hit) && log.lines - hit.line < LAST_LINES;
+    return !wasOvertaken && (isExcerpt || isFatal) && hits.some(isLastWord);
+  }
+  if (!times || isKernel) return true;
+  return isExcerpt || isFatal ? isRecent(times) : keepsComing(times, end, SEVERAL);
+}
+
+/** It came several times, and has not been silent for much longer than between them. */
+function keepsComing({ first, last, occasions, longestGap }: Recurrence, end: number, least: number): boolean {
+  const usualGap = (last - first) / Math.max(1, occasions - 1);
+  return occasions >= least && end - last <= Math.min(2 * longestGap + 30, Math.max(LONGEST_BACKOFF, 1.5 * usualGap));
+}
+
+/** Without the hits before `since`, which is in seconds on the clock of the log's host. Nothing if none is left. */
+export function sinceTime(tally: Tally, since: number): Tally | undefined {
+  const hits = tally.hits.filter(({ stamp = "" }) => !hasYear(stamp) || (timeOf(stamp) ?? since) >= since);
+  return hits.length > 0 ? { ...tally, hits } : undefined;
+}

@@ -1,0 +1,99 @@
+// What a line means, apart from where it stands. Logs repeat themselves, so this is worked out once for each line.
+import type { Match, Matcher } from "../matching/matcher.ts";
+import { DEFAULT_WEIGHT, isVague } from "../matching/signature.ts";
+import { messagesOf, ONE_LINE_RESULT, partResult } from "../records/messages.ts";
+import { type LogRecord, recordOf } from "../records/record.ts";
+import { type AnsibleMark, ansibleMarkOf } from "./ansible-output.ts";
+import { type Standing, standingInFailure, standingOf } from "./hits.ts";
+
+export interface RatedMatch extends Match {
+  standing: Standing;
+  standingInFailure: Standing;
+}
+
+export interface Message {
+  text: string;
+  /** It starts the line, so it may have been first seen with another time in front. */
+  isFirst: boolean;
+  mark?: AnsibleMark;
+  matches: RatedMatch[];
+}
+
+/** In an object that a task returned, only a signature of this weight counts. */
+const CLEAR_CAUSE = 50;
+const MOST_REMEMBERED_CHARACTERS = 16e6;
+const COST_OF_AN_ENTRY = 200;
+const NOTHING: Message[] = [];
+
+const readers = new WeakMap<Matcher, (record: LogRecord) => Message[]>();
+
+/** Gives the messages of a record that match something, or that shape a playbook's output. */
+export function meaningsFor(matcher: Matcher): (record: LogRecord) => Message[] {
+  const existing = readers.get(matcher);
+  if (existing) return existing;
+  // By who said it and then by what was said, so that no key has to be put together for most lines.
+  const remembered = new Map<string, Map<string, Message[]>>();
+  let characters = 0;
+  const read = (record: LogRecord): Message[] => {
+    const { host, unit, level, body, text } = record;
+    const speaker = body.length === text.length ? "" : `${host} ${unit} ${level}`;
+    const known = remembered.get(speaker)?.get(body);
+    if (known) return known;
+    characters += text.length + COST_OF_AN_ENTRY;
+    if (characters > MOST_REMEMBERED_CHARACTERS) {
+      remembered.clear();
+      characters = 0;
+    }
+    const messages = meaningOf(record, matcher);
+    remembered.set(speaker, (remembered.get(speaker) ?? new Map()).set(body, messages));
+    return messages;
+  };
+  readers.set(matcher, read);
+  return read;
+}
+
+function meaningOf({ text: line, level }: LogRecord, matcher: Matcher): Message[] {
+  // The marks inside a result are those of a playbook that the task ran.
+  const isResult = ONE_LINE_RESULT.test(line);
+  const { own, returned } = isResult ? partResult(line) : { own: line, returned: [] };
+  const messages = messagesOf(own).map((text, index): Message => {
+    const mark = isResult && index > 0 ? undefined : ansibleMarkOf(text);
+    // A task's name says what is tried, not what happened.
+    const isName = mark?.kind === "task" || (mark?.kind === "summarized" && /^Task: (?!.* Message: )/.test(text));
+    const matches = isName ? [] : matcher.match(text);
+    if (index === 0 || !level || recordOf(text, 0).level)
+      return { text, isFirst: index === 0, mark, matches: rated(text, matches) };
+    // The later lines of one entry are as grave as its first.
+    const graver =
+      level === "debug" || level === "info" ? matches.filter(({ signature }) => !isVague(signature)) : matches;
+    return { text, isFirst: false, mark, matches: rated(text, graver, standingOf(line.slice(0, 200))) };
+  });
+  const isClear = ({ signature, role }: Match): boolean =>
+    role === "match" && signature.category !== "none" && (signature.weight ?? DEFAULT_WEIGHT) >= CLEAR_CAUSE;
+  for (const text of messages[0]?.mark?.kind === "failed" ? returned.flatMap(messagesOf) : []) {
+    const matches = rated(text, matcher.match(text).filter(isClear));
+    messages.push({ text, isFirst: false, matches: matches.map((one) => ({ ...one, standingInFailure: "warning" })) });
+  }
+  const telling = messages.filter(({ mark, matches }) => mark || matches.length > 0);
+  return telling.length > 0 ? telling : NOTHING;
+}
+
+function rated(text: string, matches: Match[], inherited?: Standing): RatedMatch[] {
+  const standing = inherited ?? (matches.length > 0 ? standingOf(text) : "plain");
+  return matches.map(({ signature, role, index }) => {
+    return { signature, role, index, standing, standingInFailure: standingInFailure(text, index) };
+  });
+}
+
+/** What matches only once lines are joined. They may only look folded, so what one matches alone is left to it. */
+export function meaningOfFolds(parts: string[], matcher: Matcher): Message[] {
+  if (parts.length < 2 || parts.some((part) => ansibleMarkOf(part)?.kind === "task")) return NOTHING;
+  let alone: Match[] | undefined;
+  const isNew = (match: Match): boolean => {
+    alone ??= parts.flatMap(messagesOf).flatMap(matcher.match);
+    return !alone.some(({ signature }) => signature === match.signature);
+  };
+  return messagesOf(parts.join(" ")).map((text) => {
+    return { text, isFirst: false, matches: rated(text, matcher.match(text).filter(isNew)) };
+  });
+}

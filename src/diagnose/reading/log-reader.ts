@@ -1,0 +1,211 @@
+// Follows one log from top to bottom. Its last command decides, without what was ignored or has cleared.
+import type { Bytes } from "../../formats/byte-stream.ts";
+import type { Matcher } from "../matching/matcher.ts";
+import { clearsAll, isHint, isSymptom, type Signature } from "../matching/signature.ts";
+import { type LogEnd, type RecordReader, readRecords } from "../records/read-records.ts";
+import type { LogRecord } from "../records/record.ts";
+import { addHit, type Hit, isError, type Standing, type Tallies, type Tally } from "./hits.ts";
+import { type Message, meaningOfFolds, meaningsFor, type RatedMatch } from "./line-meaning.ts";
+import { Playbook } from "./playbook.ts";
+import { type Death, Services } from "./services.ts";
+
+export interface LogFacts extends LogEnd {
+  /** Of the last command, since its last success. */
+  tallies: Tally[];
+  success?: Hit;
+  /** Of the last failure that a later command or success has superseded. */
+  superseded: Tally[];
+  /** What earlier commands said that still holds. */
+  lent: Tally[];
+  /** Of the first line that was looked at. */
+  firstStamp?: string;
+}
+
+export interface LogReader extends RecordReader {
+  end(end: LogEnd): LogFacts;
+}
+
+/** `isService`: the whole log is that of a service or a container, whatever its lines look like. */
+export async function readLog(text: Bytes, matcher: Matcher, isService = false): Promise<LogFacts> {
+  const reader = createLogReader(matcher, isService);
+  return reader.end(await readRecords(text, reader));
+}
+
+/** A program that gives up says why in its last few errors. */
+const CLOSING_ERRORS = 4;
+/** Only a paste is folded throughout, and pastes are short. */
+const LONGEST_PASTE = 500;
+/** The block that starts with `[ERROR]:` quotes the playbook, with line numbers. */
+const PLAYBOOK_EXCERPT = /^\d+ (?:- |#|[\w.]+:)/;
+
+/** A command, or its part since a success. */
+class Stretch {
+  readonly tallies: Tallies = new Map();
+  readonly playbook = new Playbook();
+  readonly services = new Services();
+  readonly lastErrors: number[] = [];
+  success?: Hit;
+  /** The last mark of a playbook, if that is one which a result should follow. */
+  awaited?: { record: LogRecord; message: Message };
+  lastRow?: Hit;
+}
+
+export function createLogReader(matcher: Matcher, isServiceLog = false): LogReader {
+  const meaningOf = meaningsFor(matcher);
+  const needsMet = new Map<Signature, Hit>();
+  let stretch = new Stretch();
+  let superseded: Tally[] = [];
+  let lent: Tally[] = [];
+  let command = 0;
+  let order = 0;
+  let isAnsibleLog = false;
+  let firstStamp: string | undefined;
+
+  function hitOf(record: LogRecord, message: Message, index: number, standing: Standing): Hit {
+    const text = message.isFirst ? record.text : message.text;
+    return { line: record.line, order, text, index, standing, stamp: record.stamp };
+  }
+
+  function ownTallies(): Tally[] {
+    const ofTasks = stretch.playbook.failures().flatMap(({ failure, tallies }) => {
+      return [...tallies.values()].map((tally) => ({ ...tally, failure, host: failure.host }));
+    });
+    for (const hit of [...stretch.tallies.values()].flatMap(({ hits }) => hits))
+      if (hit.standing === "error" && stretch.lastErrors.includes(hit.order)) hit.standing = "closing";
+    return [...stretch.tallies.values(), ...ofTasks];
+  }
+
+  function startOver(success?: Hit): void {
+    const tallies = stretch.playbook.hasPassed() ? [] : ownTallies();
+    const lends = tallies.filter(({ signature }) => signature.lendsTo);
+    lent = success ? lends : [...lent.filter(({ signature }) => !stretch.tallies.has(signature)), ...lends];
+    // What a program logged on its way to a success has cleared. What a script printed there need not have.
+    const isFailure = ({ standing, text }: Hit): boolean =>
+      standing === "fatal" ||
+      (standing !== "aside" && standing !== "warning" && !(success && /level=|^[A-Z]{4,7} /.test(text)));
+    if (tallies.some(({ hits }) => hits.some(isFailure))) superseded = tallies;
+    stretch = new Stretch();
+    stretch.success = success;
+  }
+
+  // A recap is judged once its rows have ended, as any of them may hold the failure.
+  function closeRecap(): void {
+    const { lastRow, playbook } = stretch;
+    stretch.lastRow = undefined;
+    if (!lastRow || !playbook.hasPassed()) return;
+    startOver(lastRow);
+    stretch.playbook.hasRun = true;
+  }
+
+  function clear(signature: Signature, record: LogRecord): void {
+    stretch.tallies.delete(signature);
+    stretch.playbook.current?.tallies.delete(signature);
+    stretch.services.clear(signature, record.host);
+    if (lent.length > 0) lent = lent.filter((tally) => tally.signature !== signature);
+  }
+
+  function note(match: RatedMatch, message: Message, record: LogRecord, death?: Death): void {
+    const { signature, role, index } = match;
+    const { playbook, lastErrors } = stretch;
+    const failed = playbook.current;
+    const isAside = !failed && (playbook.isRunning || (isAnsibleLog && playbook.hasRun));
+    if (role === "needs") needsMet.set(signature, hitOf(record, message, index, "plain"));
+    else if (role === "clearedBy") clear(signature, record);
+    else if (clearsAll(signature) && failed) {
+      // The task's command got this far, but the task has still failed.
+      for (const found of failed.tallies.keys()) if (found.means !== "failure") failed.tallies.delete(found);
+    } else if (clearsAll(signature)) {
+      if (isAside) return;
+      const hit = hitOf(record, message, 0, "plain");
+      startOver(hit);
+      if (signature.means === "progress") [stretch.success, lent] = [undefined, []];
+    } else if (signature.category !== "none") {
+      const isRecap = message.mark?.kind === "recap-row";
+      const standing = failed ? match.standingInFailure : isRecap ? "plain" : isAside ? "aside" : match.standing;
+      const hit = hitOf(record, message, index, standing);
+      if (isHint(signature) && role === "match" && !isError(hit)) return;
+      if (failed) addHit(failed.tallies, signature, hit);
+      else if (isAside || !isOfService(record)) addHit(stretch.tallies, signature, hit);
+      else if (!isCommentary(record)) stretch.services.add(record, signature, hit, death);
+      if (isError(hit) && lastErrors.at(-1) !== order && lastErrors.push(order) > CLOSING_ERRORS) lastErrors.shift();
+    }
+  }
+
+  function isOfService({ format }: LogRecord): boolean {
+    return isServiceLog || format === "journal" || format === "klog";
+  }
+
+  function follow(message: Message, record: LogRecord): void {
+    const { mark } = message;
+    if (!mark) return;
+    const { playbook } = stretch;
+    playbook.follow(mark, message.text);
+    const isAwaited = mark.kind === "retrying" || (mark.kind === "task" && playbook.hasPlay && !mark.isPlay);
+    if (mark.kind !== "warning") stretch.awaited = isAwaited ? { record, message } : undefined;
+    if (mark.kind === "recap-row") stretch.lastRow = hitOf(record, message, 0, "plain");
+    const isSummarized = mark.kind === "summarized" && playbook.current?.failure.kind === "summary";
+    const task = mark.kind === "failed" ? playbook.task : isSummarized ? mark.name : undefined;
+    for (const signature of task ? matcher.matchTask(task) : []) {
+      // A task's name tells less than any cause in its result.
+      const standing = isHint(signature) || isSymptom(signature) ? "fatal" : "plain";
+      note({ signature, role: "task", index: 0, standing, standingInFailure: standing }, message, record);
+    }
+  }
+
+  function readMessage(message: Message, record: LogRecord, death?: Death): void {
+    order++;
+    if (message.mark?.kind !== "recap-row") closeRecap();
+    follow(message, record);
+    const failure = stretch.playbook.current?.failure;
+    if (failure && !failure.host && PLAYBOOK_EXCERPT.test(message.text)) return;
+    for (const match of message.matches) note(match, message, record, death);
+  }
+
+  /** A log that ends where a result is due shows a playbook that did not finish. */
+  function noteUnfinished(): void {
+    if (!stretch.awaited) return;
+    const { record, message } = stretch.awaited;
+    for (const { signature, role, index } of matcher.match(message.text)) {
+      if (role !== "match" || !isSymptom(signature) || signature.means) continue;
+      stretch.tallies.delete(signature);
+      addHit(stretch.tallies, signature, hitOf(record, message, index, "plain"));
+    }
+  }
+
+  const withNeeds = (tallies: Tally[]): Tally[] =>
+    tallies
+      .filter(({ signature }) => !signature.needs || needsMet.has(signature))
+      .map((tally) => ({ ...tally, support: needsMet.get(tally.signature) }));
+
+  return {
+    skip: (block, cursor) => matcher.skip(block, cursor, stretch.playbook.current !== undefined),
+    read(record, folds) {
+      firstStamp ??= record.stamp;
+      if (record.command !== command) {
+        closeRecap();
+        startOver();
+        command = record.command;
+        isAnsibleLog = false;
+      }
+      isAnsibleLog ||= record.format === "ansible-log";
+      const isInFailure = stretch.playbook.current !== undefined;
+      if (!isInFailure && isOfService(record) && isCommentary(record) && !matcher.mayAffectOthers(record.body)) return;
+      const death = record.unit === "systemd" ? stretch.services.follow(record) : undefined;
+      for (const message of meaningOf(record)) readMessage(message, record, death);
+      if (record.line > LONGEST_PASTE && (!isInFailure || record.stamp)) return;
+      for (const message of meaningOfFolds(folds(), matcher))
+        for (const match of message.matches) note(match, message, record, death);
+    },
+    end(end) {
+      closeRecap();
+      noteUnfinished();
+      const tallies = withNeeds([...ownTallies(), ...stretch.services.tallies()]);
+      return { ...end, firstStamp, tallies, success: stretch.success, superseded: withNeeds(superseded), lent };
+    },
+  };
+}
+
+/** A service that reports something below the level of a warning does not take it for a fault. */
+export function isCommentary({ level }: LogRecord): boolean {
+  return level === "info" || level === "debug";
+}

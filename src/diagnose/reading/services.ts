@@ -1,0 +1,139 @@
+// What the services on a host logged, with the course that each error took. ranking/standing.ts judges that.
+import type { Signature } from "../matching/signature.ts";
+import { type LogRecord, timeOf } from "../records/record.ts";
+import { addHit, type Hit, type Tallies, type Tally } from "./hits.ts";
+import { unitNewsOf } from "./units.ts";
+
+/** Times are in seconds. */
+export interface Recurrence {
+  first: number;
+  last: number;
+  /** A burst of lines is one occasion. */
+  occasions: number;
+  lastOccasion: number;
+  longestGap: number;
+}
+
+export interface Death {
+  unit: string;
+  description?: string;
+  /** `down`: nothing has started it again. */
+  state: "down" | "restarted" | "succeeded";
+  times?: Recurrence;
+}
+
+export interface Course {
+  times?: Recurrence;
+  /** The unit that failed right after it. */
+  death?: Death;
+  /** The kernel says a thing once. */
+  isKernel?: boolean;
+  isKubelet?: boolean;
+  /** systemd started something after it. */
+  wasOvertaken?: boolean;
+}
+
+const BURST_SECONDS = 10;
+/** A unit's last words come within this time of its end. */
+const LAST_WORDS_SECONDS = 15;
+const KUBELET = /^(?:kubelet|hyperkube|kubenswrapper)/;
+const MAX_HOSTS = 500;
+const MAX_UNITS = 500;
+
+interface HostServices {
+  tallies: Tallies;
+  deaths: Map<string, Death>;
+  lastDeath?: Death;
+  lastStartLine: number;
+}
+
+export class Services {
+  readonly #hosts = new Map<string, HostServices>();
+
+  /** For a line of systemd's own, before its matches are added. Gives the failed unit that it is about. */
+  follow(record: LogRecord): Death | undefined {
+    const news = unitNewsOf(record.body);
+    if (!news) return undefined;
+    const host = this.#of(record);
+    if (news.kind === "died") return die(host, news.unit, timeIn(record));
+    if (news.kind === "not-started") {
+      const death = host.deaths.get(news.unit ?? "") ?? host.lastDeath;
+      if (death) death.description = news.description;
+      return death;
+    }
+    if (news.kind !== "restarts") host.lastStartLine = record.line;
+    const isIt = ({ description }: Death): boolean => "description" in news && description === news.description;
+    const death = news.unit ? host.deaths.get(news.unit) : [...host.deaths.values()].find(isIt);
+    const isDone = news.kind === "succeeded" || record.body.startsWith("Finished");
+    if (death) death.state = isDone ? "succeeded" : "restarted";
+    return death;
+  }
+
+  add(record: LogRecord, signature: Signature, hit: Hit, death: Death | undefined): void {
+    const tally = addHit(this.#of(record).tallies, signature, hit);
+    tally.host = record.host;
+    tally.course ??= {};
+    const { course } = tally;
+    course.times = recurring(course.times, timeIn(record));
+    course.isKernel = record.unit === "kernel";
+    course.isKubelet = KUBELET.test(record.unit ?? "");
+    course.death = death ?? (course.death?.state === "succeeded" ? undefined : course.death);
+  }
+
+  /** Without a host, a line clears that signature on all of them. */
+  clear(signature: Signature, host: string | undefined): void {
+    if (host) this.#hosts.get(host)?.tallies.delete(signature);
+    else for (const { tallies } of this.#hosts.values()) tallies.delete(signature);
+  }
+
+  tallies(): Tally[] {
+    return [...this.#hosts.values()].flatMap(({ tallies, lastStartLine }) =>
+      [...tallies.values()].map((tally) => {
+        const wasOvertaken = lastStartLine > (tally.hits.at(-1)?.line ?? 0);
+        return { ...tally, course: { ...tally.course, wasOvertaken } };
+      }),
+    );
+  }
+
+  #of({ host = "" }: LogRecord): HostServices {
+    const name = this.#hosts.size < MAX_HOSTS || this.#hosts.has(host) ? host : "";
+    const known = this.#hosts.get(name);
+    if (known) return known;
+    const services: HostServices = { tallies: new Map(), deaths: new Map(), lastStartLine: 0 };
+    this.#hosts.set(name, services);
+    return services;
+  }
+}
+
+function die(host: HostServices, unit: string, time: number | undefined): Death {
+  const death: Death = host.deaths.get(unit) ?? { unit, state: "down" };
+  if (host.deaths.size < MAX_UNITS) host.deaths.set(unit, death);
+  death.state = "down";
+  death.times = recurring(death.times, time);
+  host.lastDeath = death;
+  for (const { course } of host.tallies.values()) {
+    const isRecent = time !== undefined && time - (course?.times?.last ?? 0) <= LAST_WORDS_SECONDS;
+    // The kubelet logs errors all the time, so in a whole journal some precede any unit's end.
+    const isOthers = course?.death?.state === "down" || (course?.isKubelet && !/kubelet|node/.test(unit));
+    if (course && isRecent && !isOthers) course.death = death;
+  }
+  return death;
+}
+
+function timeIn({ stamp }: LogRecord): number | undefined {
+  return stamp === undefined ? undefined : timeOf(stamp);
+}
+
+function recurring(times: Recurrence | undefined, time: number | undefined): Recurrence | undefined {
+  if (time === undefined) return times;
+  // A clock that was set back, or a new year, starts the count anew.
+  if (!times || time < times.first - 3600)
+    return { first: time, last: time, occasions: 1, lastOccasion: time, longestGap: 0 };
+  times.longestGap = Math.max(times.longestGap, time - times.last);
+  times.last = Math.max(times.last, time);
+  if (time - times.lastOccasion >= BURST_SECONDS) {
+    times.occasions++;
+    times.lastOccasion = time;
+  }
+  return times;
+}

@@ -1,0 +1,83 @@
+import type { Bytes } from "../../formats/byte-stream.ts";
+import { createCommandCounter } from "./commands.ts";
+import { foldsAround, lineEnd } from "./folds.ts";
+import { withoutMarkup } from "./messages.ts";
+import { type LogRecord, recordOf } from "./record.ts";
+
+const NEWLINE = 10;
+/** A longer line is read in overlapping pieces, each a record with the same line number. */
+const MAX_LINE_BYTES = 256 * 1024;
+const OVERLAP_BYTES = 1024;
+const TAIL_BYTES = 16 * 1024;
+
+/** A place in a block of whole lines. */
+export interface Cursor {
+  /** Where a line starts. */
+  offset: number;
+  line: number;
+}
+
+export interface RecordReader {
+  /** `folds` gives the line with its neighbours, where a mail program or YAML may have folded one line into them. */
+  read(record: LogRecord, folds: () => string[]): void;
+  /** Moves the cursor to the next line that can matter, or to the block's end. Without it, every line is read. */
+  skip?(block: Buffer, cursor: Cursor): void;
+}
+
+/** How far a log goes, which the lines that were skipped tell too. */
+export interface LogEnd {
+  lines: number;
+  /** Of the last line that has a time. */
+  stamp?: string;
+}
+
+/** Turns UTF-8 text into records, in constant memory. A line that is skipped is never decoded. */
+export async function readRecords(chunks: Bytes, reader: RecordReader): Promise<LogEnd> {
+  const commandOf = createCommandCounter();
+  const cursor: Cursor = { offset: 0, line: 1 };
+  let tail: Buffer = Buffer.alloc(0);
+
+  function readBlock(block: Buffer): void {
+    let [start, end] = [0, 0];
+    const folds = (): string[] => foldsAround(block, start, end);
+    cursor.offset = 0;
+    for (reader.skip?.(block, cursor); cursor.offset < block.length; reader.skip?.(block, cursor)) {
+      start = cursor.offset;
+      end = lineEnd(block, start);
+      const record = recordOf(plain(block.toString("utf8", start, end)), cursor.line);
+      record.command = commandOf(record);
+      reader.read(record, folds);
+      cursor.offset = end + 1;
+      if (end < block.length) cursor.line++;
+    }
+    tail = block.length >= TAIL_BYTES ? block : Buffer.concat([tail.subarray(-TAIL_BYTES), block]);
+  }
+
+  let rest: Buffer = Buffer.alloc(0);
+  for await (const chunk of chunks) {
+    // Only the line that spans two chunks is copied.
+    const first = rest.length > 0 ? chunk.indexOf(NEWLINE) + 1 : 0;
+    const last = chunk.lastIndexOf(NEWLINE) + 1;
+    if (first > 0) readBlock(Buffer.concat([rest, chunk.subarray(0, first)]));
+    if (last > first) readBlock(chunk.subarray(first, last));
+    rest = last > 0 ? chunk.subarray(last) : Buffer.concat([rest, chunk]);
+    if (rest.length > MAX_LINE_BYTES) {
+      readBlock(rest);
+      rest = rest.subarray(-OVERLAP_BYTES);
+    }
+  }
+  readBlock(rest);
+  return { lines: cursor.line - (rest.length > 0 ? 0 : 1), stamp: lastStampIn(tail) };
+}
+
+/** Colours would hide the start of a line. */
+function plain(text: string): string {
+  const start = text.charCodeAt(0);
+  return start === 27 || start === 91 || text.includes("\x1b") ? withoutMarkup(text) : text;
+}
+
+function lastStampIn(tail: Buffer): string | undefined {
+  const lines = tail.subarray(-TAIL_BYTES).toString().split("\n");
+  const last = lines.findLast((text) => recordOf(text, 0).stamp);
+  return last && recordOf(last, 0).stamp;
+}

@@ -1,0 +1,122 @@
+// What the start of a line says about it: when, where, by which program and how gravely.
+
+export type Level = "debug" | "info" | "warning" | "error" | "fatal";
+
+export interface LogRecord {
+  line: number;
+  /** The line, without what a CI server or Ansible's log put in front of it. */
+  text: string;
+  /** What the program said: `text` without its time, host, unit and level. */
+  body: string;
+  /** As written. `timeOf` reads it. */
+  stamp?: string;
+  host?: string;
+  /** The program that wrote it to a journal. */
+  unit?: string;
+  level?: Level;
+  /** `klog` is how the components of Kubernetes write. */
+  format?: "journal" | "klog" | "ansible-log";
+  /** Tells apart the Ansible processes that share a log. With the user, since Ansible 2.8 swaps the two. */
+  pid?: string;
+  /** Which command or boot of an appended log wrote it, from 0. */
+  command: number;
+}
+
+const CLOCK = String.raw`\d\d:\d\d:\d\d(?:[.,]\d{1,9})?`;
+const ISO = String.raw`\d{4}-\d\d-\d\d[T ]${CLOCK}(?:Z|[+-]\d\d:?\d\d)?`;
+const SYSLOG = String.raw`[A-Za-z]{3,4}\.? {1,2}\d\d? ${CLOCK}`;
+const UNIT = String.raw`([^\s:[]{1,80})(?:\[\d*\])?: ?`;
+
+const ANSIBLE_LOG = new RegExp(String.raw`^(${ISO}) p=(\S+ u=\S*) (?:n=\S+ )?[A-Z]{0,8}\| {1,2}`);
+// Without a pid, only a host's look tells an entry from a sentence that has a CI server's time in front.
+const JOURNAL = new RegExp(
+  String.raw`^(${SYSLOG}|${ISO}(?= (?:\S+ [^\s:[]+\[\d*\]:|\S+ kernel:|(?:[a-z][\w.-]*[\d.][\w-]*|localhost) ))) (\S{1,255}) ${UNIT}`,
+);
+const CI_PREFIX = new RegExp(String.raw`^(?:\[(${ISO}|${CLOCK})\]|(${ISO}|${CLOCK}))(?: |$)`);
+const HEADER = new RegExp(
+  `^(?:${[
+    '(?:time="([^"]{10,40})" )?level=([a-z]+) msg="?',
+    String.raw`([IWEF])(\d{4} ${CLOCK}) +\d+ `,
+    String.raw`<([a-z]+)> +\[[\d.]+\] `,
+    String.raw`\{"level":"([a-z]+)",(?:"ts":[^,]+,)?`,
+    String.raw`(?:\S+\|)?\d{5}\|\S+?\|([A-Z]+)\|`,
+    "(DEBUG|INFO|WARNING|ERROR|FATAL) ",
+  ].join("|")})`,
+);
+
+const LEVELS: Record<string, Level> = {
+  ...{ t: "debug", d: "debug", i: "info", w: "warning", e: "error", f: "fatal", p: "fatal" },
+  ...{ T: "debug", D: "debug", I: "info", W: "warning", E: "error", F: "fatal" },
+};
+
+export function recordOf(text: string, line: number): LogRecord {
+  // With every field there from the start, all records have one shape, which keeps them quick.
+  const record: LogRecord = {
+    line,
+    text,
+    body: text,
+    stamp: undefined,
+    host: undefined,
+    unit: undefined,
+    level: undefined,
+    format: undefined,
+    pid: undefined,
+    command: 0,
+  };
+  if (!readOrigin(record)) {
+    const prefix = CI_PREFIX.exec(text);
+    if (prefix) {
+      record.text = record.body = text.slice(prefix[0].length);
+      record.stamp = prefix[1] ?? prefix[2];
+      readOrigin(record);
+    }
+  }
+  const header = record.format === "ansible-log" ? null : HEADER.exec(record.body);
+  if (header) {
+    const level = header[2] ?? header[3] ?? header[5] ?? header[6] ?? header[7] ?? header[8];
+    record.body = record.body.slice(header[0].length);
+    record.level = LEVELS[level?.[0] ?? ""];
+    record.stamp ??= header[1] ?? header[4];
+    if (header[3]) record.format ??= "klog";
+  }
+  return record;
+}
+
+function readOrigin(record: LogRecord): boolean {
+  const logged = ANSIBLE_LOG.exec(record.text);
+  if (logged) {
+    record.text = record.body = record.text.slice(logged[0].length);
+    record.stamp = logged[1];
+    record.pid = logged[2];
+    record.format = "ansible-log";
+    return true;
+  }
+  const entry = JOURNAL.exec(record.text);
+  if (!entry) return false;
+  record.body = record.text.slice(entry[0].length);
+  record.stamp = entry[1];
+  record.host = entry[2];
+  record.unit = entry[3];
+  record.format = "journal";
+  return true;
+}
+
+export function hasYear(stamp: string): boolean {
+  return stamp[4] === "-";
+}
+
+const MONTHS = "janfebmaraprmayjunjulaugsepoctnovdec";
+const WITHOUT_YEAR = /^(?:([A-Za-z]+)\.? +(\d+) |(\d\d)(\d\d) )?(\d\d):(\d\d):(\d\d)/;
+
+/** In seconds. A stamp without a year is put into 2000, so it is good only for comparing with others of its log. */
+export function timeOf(stamp: string): number | undefined {
+  if (hasYear(stamp)) {
+    const zone = /(?:Z|[+-]\d\d:?\d\d)$/.exec(stamp)?.[0] ?? "Z";
+    return Date.parse(`${stamp.slice(0, 10)}T${stamp.slice(11, 19)}${zone}`) / 1000 || undefined;
+  }
+  const parts = WITHOUT_YEAR.exec(stamp);
+  if (!parts) return undefined;
+  const [, name, day, klogMonth = 1, klogDay = 1, hours, minutes, seconds] = parts;
+  const month = name ? Math.max(0, MONTHS.indexOf(name.toLowerCase()) / 3) : Number(klogMonth) - 1;
+  return Date.UTC(2000, month, Number(day ?? klogDay), Number(hours), Number(minutes), Number(seconds)) / 1000;
+}

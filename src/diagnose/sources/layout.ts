@@ -1,0 +1,60 @@
+// What a file's path says about it, in rerack's own folders and in the bundles of other tools.
+
+/**
+ * `own`: a step's output, or whatever a user names. `watched`: followed on a host while the step ran.
+ * `service`: a host's log, in another tool's bundle. `captured`: taken by rerack after the failure, so it may hold old
+ * errors. `surroundings`: about the whole host, or about one of many pods.
+ */
+export type Origin = "own" | "watched" | "service" | "captured" | "surroundings";
+
+export interface Place {
+  host?: string;
+  origin: Origin;
+  /** All of it is what a service or a container logged. */
+  isService?: boolean;
+}
+
+const HOST_FOLDER = /(?:^|\/)(?:hosts|watched|evidence\/bmc|control-plane|nodes)\/([^/]+)\//;
+const IN_STEP_FOLDER = /(?:^|\/)\d{2,4}-[^/]*\/(watched|console|evidence)\//;
+const WHOLE_HOST = /\/(?:kernel\.log|journal\.log|event-log\.txt|(?:units|containers)\/[^/]+)$|\/hosts\/.*\.txt$/;
+
+const IN_MUST_GATHER =
+  /(?:^|\/)(?:namespaces|cluster-scoped-resources|[^/]*-sha256-[\da-f]+|must-gather[^/]*\/[^/]+)\//;
+const OF_A_POD = /(?:^|\/)(?:pods|containers)\//;
+const OF_A_HOST =
+  /(?:^|\/)(?:(?:host_service_logs|journals|log-bundle[^/]*|agent-gather[^/]*)\/|(?:kubelet|crio|bootkube)[^/]*\.log$)/;
+const CONSOLE = /(?:^|\/)console\/([^/]+)\.log$/;
+
+export function placeOf(path: string): Place {
+  const inBootstrap = /log-bundle[^/]*\/bootstrap\//.test(path) ? "bootstrap" : undefined;
+  const host = HOST_FOLDER.exec(path)?.[1] ?? CONSOLE.exec(path)?.[1] ?? inBootstrap;
+  const folder = IN_STEP_FOLDER.exec(path)?.[1];
+  const isService = IN_MUST_GATHER.test(path) || OF_A_POD.test(path) || OF_A_HOST.test(path);
+  if (folder === "evidence") return { host, isService, origin: WHOLE_HOST.test(path) ? "surroundings" : "captured" };
+  if (folder) return { host, isService, origin: "watched" };
+  if (!isService || /openshift[_-]install[^/]*\.log$/.test(path)) return { host, origin: "own" };
+  return { host, isService, origin: IN_MUST_GATHER.test(path) && !OF_A_HOST.test(path) ? "surroundings" : "service" };
+}
+
+const NOT_LOGS = [
+  /(?:^|\/)\.(?!\.?\/|openshift_install\.log)/,
+  /\.(?:ign|iso|img|qcow2|raw|rpm|png|jpe?g|pem|crt|key|pub|sh|py|pyc|j2|go|js|ts|md|inspect)$/,
+  // An install folder, and the installer's and the agent's bundles.
+  /(?:^|\/)(?:rendered-assets|auth|tls|(?:cluster-)?manifests|usr\/local\/share|etc\/(?:assisted[^/]*|containers))\//,
+  /(?:^|\/)(?:install|agent)-config\.yaml$/,
+  // A run folder.
+  /(?:^|\/)(?:configs|attempt-\d+\/work)\//,
+  /(?:^|\/)(?:ansible-events\.jsonl|report\.html|junit\.xml|manifest\.json)$/,
+  // Listings of a host's state, in which an error only means that the listing could not be had.
+  /(?:^|\/)hosts\/[^/]+\/(?:network\/(?!$|addresses)|disks\/(?!$|usage)|(?:system|memory|processes|containers\/\w+)\.txt$)/,
+  // A must-gather: definitions, alert rules, embedded scripts, and events that have long passed.
+  /(?:^|\/)(?:apiextensions\.k8s\.io|monitoring\.coreos\.com|audit_logs)\//,
+  /(?:^|\/)(?:event-filter\.html$|monitoring\/(?:alert|prometheus|metrics)|insights-data\/)/,
+  /(?:^|\/)(?:namespaces|cluster-scoped-resources)\/(?!.*(?:cluster(?:version|operator)|machineconfigpool|baremetalhost|nodes\/)).*\.yaml$/,
+  /(?:^|\/)(?:machineconfigs|configmaps|secrets|deployments|daemonsets|replicasets)(?:\/|\.yaml$|\.json$)/,
+];
+
+/** For a path inside a folder or an archive. Programs and configs quote the very messages that signatures look for. */
+export function isEvidence(path: string): boolean {
+  return !NOT_LOGS.some((pattern) => pattern.test(path));
+}
