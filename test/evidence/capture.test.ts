@@ -23,7 +23,7 @@ const PROGRAMS = {
     case $1 in
       ps) echo "CONTAINER      IMAGE  CREATED             STATE   NAME  ATTEMPT  POD ID         POD"
           echo "0123456789abc  5f1d   About a minute ago  Exited  etcd  3        fedcba9876543  etcd-master-0";;
-      logs) echo "log of $3" >&2;;
+      logs) echo "log of $4" >&2;;
     esac`,
 };
 

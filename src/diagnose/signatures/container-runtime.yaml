@@ -9,7 +9,7 @@
     Read `journalctl -u crio` (or docker, or containerd) on that host: its last lines before the exit give the reason.
   match:
     - '(?:crio|cri-o|docker|containerd|cri-dockerd?)\.service:? (?:Failed with result|failed|Main process exited, code=exited|Start request repeated|entered failed)'
-    - '(?:crio|docker|containerd)\.service loaded failed'
+    - '(?:crio|docker|containerd)\.service loaded (?:failed|activating auto-restart)'
     - 'Job for (?:crio|cri-o|docker|containerd|docker-storage-setup)\.service (?:failed|canceled)'
     - "Failed to start (?:Docker Application|Open Container Initiative|Container Runtime Interface|containerd|CRI-O|crio|docker)"
     - "Dependency failed for (?:Container Runtime Interface|Docker Application|CRI-O)"

@@ -14,6 +14,7 @@ const KINDS = {
   cluster: /(?:^|\/)cluster(?:versions?|operators)(?:\/[^/]+)?\.(?:ya?ml|json)$/,
   usage: /(?:^|\/)hosts\/[^/]+\/disks\/usage\.txt$/,
   addresses: /(?:^|\/)hosts\/[^/]+\/network\/addresses\.txt$/,
+  units: /(?:^|\/)hosts\/[^/]+\/failed-units\.txt$/,
   clock: /(?:^|\/)hosts\/[^/]+\/clock\.txt$/,
   clocks: /(?:^|\/)clocks\.json$/,
 };
@@ -31,7 +32,7 @@ export interface State {
   /** The line that shows a cluster which is available, with no operator degraded. */
   health?: EvidenceLine;
   faults: Fault[];
-  /** The conditions that are not as they should be, read like logs. */
+  /** The failed units, and the conditions that are not as they should be, read like logs. */
   logs: ReadLog[];
   /** In seconds on the clock of a captured log's host. */
   attemptStartIn(log: ReadLog): number | undefined;
@@ -58,8 +59,10 @@ export async function judgeState(files: StateFile[], matcher: Matcher): Promise<
   const steps = ofKind("clocks").map(({ file, text }) => ({ dir: file.slice(0, -CLOCKS.length), ...clocksIn(text) }));
   const stepOf = (file: string): (typeof steps)[number] | undefined =>
     steps.find(({ dir }) => file.startsWith(`${dir}evidence/hosts/`));
+  const { health, logs } = await judgeCluster(ofKind("cluster"), matcher);
   return {
-    ...(await judgeCluster(ofKind("cluster"), matcher)),
+    health,
+    logs: [...logs, ...ofKind("units").map((listing) => failedUnitsIn(listing, matcher))],
     faults: [
       ...fullDisks(ofKind("usage")),
       ...clockFaults(ofKind("clock"), ({ file, host }) => stepOf(file)?.offsets?.[host]),
@@ -71,6 +74,17 @@ export async function judgeState(files: StateFile[], matcher: Matcher): Promise<
       return Date.parse(attemptStartedAt) / 1000 + (Number(offsets?.[host]) || 0) - CLOCK_MARGIN_SECONDS;
     },
   };
+}
+
+/** Only the rows count. Anything else there is the error of a host without systemd. */
+function failedUnitsIn({ file, host, text }: StateFile, matcher: Matcher): ReadLog {
+  const reader = createLogReader(matcher);
+  const lines = text.split("\n");
+  for (const [index, line] of lines.entries()) {
+    const row = /(\S+) +loaded +(?:failed|activating +auto-restart)/.exec(line);
+    if (row) reader.read(recordOf(line.slice(row.index), index + 1), () => []);
+  }
+  return { file, host, origin: "surroundings", ...reader.end({ lines: lines.length }) };
 }
 
 async function judgeCluster(files: StateFile[], matcher: Matcher): Promise<Pick<State, "health" | "logs">> {
