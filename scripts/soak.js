@@ -15,7 +15,7 @@ await import("./bundle.js");
 const { soakWithKills, soakForGrowth } = await importSource("test/soak/soak.ts");
 
 if (values.only !== "growth") {
-  const { kills, passed, failed, bundles, reasons, busyAnswers } = await soakWithKills({
+  const { kills, passed, failed, bundles, reasons, givenUp, busyAnswers } = await soakWithKills({
     runs,
     seed,
     longestLifeMs: 12_000,
@@ -25,6 +25,7 @@ if (values.only !== "growth") {
   console.log(
     `${runs} runs, ${kills} kills, ${busyAnswers} answers of 503: ${passed} passed and ${failed} failed, as seeded.`,
   );
+  console.log(`${givenUp} more runs were started over, as another plan had taken their host.`);
   console.log(`${bundles} failures have a bundle, and ${reasons} a reason why not. No process or lock is left.`);
 }
 if (values.only !== "kills") {

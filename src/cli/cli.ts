@@ -27,7 +27,7 @@ async function reportError(error: unknown, wantsJson: boolean): Promise<number> 
   const { printable } = await import("../formats/text.ts");
   const { createSecrets } = await import("../redact/secrets.ts");
   const { redactTexts, secretsInEnvironment } = await import("../redact/texts.ts");
-  const { environment } = await import("./parse/environment.ts");
+  const { environment, rerackHome } = await import("./parse/environment.ts");
   const secrets = createSecrets();
   secrets.add(secretsInEnvironment(environment()));
   const isUsage = error instanceof UsageError;
@@ -35,7 +35,14 @@ async function reportError(error: unknown, wantsJson: boolean): Promise<number> 
   const advice = isSystem
     ? "Check the path, its permissions and the free space."
     : "This is a bug in rerack. Set RERACK_DEBUG=1 for details to report.";
-  const text = isUsage ? error.message : `${messageOf(error)}. ${advice}`;
+  const { describeDiskError, MAKE_ROOM } = await import("../store/home.ts");
+  const isInHome = !(error instanceof Error && "path" in error) || String(error.path).startsWith(rerackHome());
+  const diskProblem = isInHome && describeDiskError(rerackHome(), error);
+  const text = isUsage
+    ? error.message
+    : diskProblem
+      ? `${diskProblem} (${codeOf(error)}). ${MAKE_ROOM}`
+      : `${messageOf(error)}. ${advice}`;
   const message = secrets.redact(text).split("\n").map(printable).join("\n");
   const problems = isUsage && "problems" in error ? redactTexts(error.problems, secrets) : undefined;
   if (problems) print(message, process.stderr);

@@ -1,3 +1,4 @@
+import { now } from "../model/clock.ts";
 import type { Finding } from "../model/diagnosis.ts";
 import type { FaultEvent } from "../model/evidence.ts";
 import type { WatchSettings } from "../model/plan.ts";
@@ -36,7 +37,7 @@ export function createVerdict(
 
   function awaitClearing(fault: string, finding: Finding, seconds: number): void {
     const judge = (): void => {
-      const left = patienceSeconds - (Date.now() - listener.advancedAt()) / 1000;
+      const left = patienceSeconds - (now() - listener.advancedAt()) / 1000;
       if (left > 0) awaitClearing(fault, finding, left);
       else giveUp(finding);
     };

@@ -6,6 +6,8 @@ const CHUNK_BYTES = 256 * 1024;
 const POLL_SECONDS = 0.1;
 
 export interface Follower {
+  /** How far it has read. */
+  position?(): number;
   /** Reads what is left, then ends. */
   stop(): Promise<void>;
 }
@@ -60,6 +62,7 @@ export function followFile(path: string, offset: number, onChunk: (chunk: Buffer
   // A failure is thrown by `stop`, not as an unhandled rejection.
   finished.catch(() => {});
   return {
+    position: () => position,
     stop() {
       stopping.abort();
       return finished;

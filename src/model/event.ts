@@ -85,6 +85,8 @@ export type EventBody =
   | { type: "attempt-started"; number: number; workDir: string }
   | ({ type: "step-started" } & StepStart)
   | { type: "step-progress"; progress: Progress; advanced: boolean }
+  /** The step has printed nothing, and made no progress, for this long, such as `30m`. It goes on. */
+  | { type: "step-stalled"; silence: string }
   | { type: "step-finished"; outcome: StepOutcome; ending?: Ending }
   | { type: "warning"; message: string }
   | ({ type: "host-key-changed" } & HostKeyChange)
@@ -101,6 +103,7 @@ export type EventBody =
 export function noteOf(event: EventBody): string | undefined {
   if (event.type === "host-key-changed") return `${event.host} has a new SSH host key: ${event.to}`;
   if (event.type === "host-rebooted" && !event.isPlanned) return `${event.host} has rebooted`;
+  if (event.type === "step-stalled") return `The step has been silent for ${event.silence}`;
   return undefined;
 }
 

@@ -123,6 +123,8 @@ export interface CollectSettings {
   hostTimeoutSeconds: number;
   timeoutSeconds: number;
   maxFileBytes: number;
+  /** For each log of a step, in the run's folder. */
+  maxLogBytes: number;
   gatherBootstrap: boolean;
   mustGather: boolean;
 }
@@ -132,6 +134,7 @@ export interface WatchSettings {
   earlyStop: boolean;
   /** How long a fault that may clear must last, with no progress, before it ends the step. */
   patienceSeconds: number;
+  stalledAfterSeconds: number;
 }
 
 /** A command of the user's that must exit 0. */
@@ -147,7 +150,11 @@ export interface CommandCheck {
   place?: Place;
 }
 
+export const NOTIFY_EVENTS = ["failed", "refused", "stalled", "passed"] as const;
+
 export interface NotifySettings {
+  on: (typeof NOTIFY_EVENTS)[number][];
+  baseUrl?: string;
   webhook?: string;
   command?: string[];
 }

@@ -1,4 +1,5 @@
 import type { CheckResult, DeferredCheck } from "./check.ts";
+import { now as steadyNow } from "./clock.ts";
 import type { Diagnosis } from "./diagnosis.ts";
 import type {
   Artifacts,
@@ -192,6 +193,6 @@ export function stepToResume(run: RunState): string | undefined {
 }
 
 /** How long something took, or has taken up to `now`. */
-export function secondsOf(span: { startedAt: string; finishedAt?: string }, now: number = Date.now()): number {
+export function secondsOf(span: { startedAt: string; finishedAt?: string }, now: number = steadyNow()): number {
   return ((span.finishedAt ? Date.parse(span.finishedAt) : now) - Date.parse(span.startedAt)) / 1000;
 }

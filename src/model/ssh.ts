@@ -45,6 +45,8 @@ export interface Ssh {
   exec(host: Host, command: string[], options?: RemoteOptions): Promise<RemoteResult>;
   /** These hosts get a new OS: their keys may change from now on. */
   expectNewKeys(hosts: Host[]): void;
+  /** This host's running system is about to be wiped. Until it is booted, it gets little time to answer. */
+  expectSilence(host: Host): Promise<void>;
   disconnect(host: Host): void;
   close(): Promise<void>;
 }

@@ -43,6 +43,8 @@ export interface StepOutcome {
   failedHosts?: string[];
   /** The cause, where the step knows it better than any log. */
   finding?: Finding;
+  /** Some of its work may still be going on, so nothing may follow it. */
+  mayStillRun?: boolean;
   /** The tool gave up waiting by itself. The engine runs it again if the install still advanced. */
   waitExpired?: boolean;
   /** An installer has reported the cluster complete. */

@@ -1,4 +1,5 @@
 import { printable } from "../formats/text.ts";
+import { now } from "../model/clock.ts";
 import { messageOf } from "../model/errors.ts";
 import type { Listener } from "../model/listener.ts";
 import type { RunState } from "../model/run-state.ts";
@@ -24,7 +25,7 @@ export function createLiveList(terminal: Terminal = process.stderr): Listener {
   function frameLines(): string[] {
     if (!run || !taskList) return [];
     const height = Math.max(2, Math.min(MAX_ROWS, (terminal.rows || 24) - 2));
-    const { header, rows } = frameOf(run, Date.now(), styleFor(terminal), height);
+    const { header, rows } = frameOf(run, now(), styleFor(terminal), height);
     return [header, ...taskList.lines(rows)];
   }
 

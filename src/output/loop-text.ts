@@ -1,5 +1,6 @@
 import { countOf, printable, someOf } from "../formats/text.ts";
 import { formatDuration } from "../formats/units.ts";
+import { now } from "../model/clock.ts";
 import type { LoopState, RunSummary } from "../model/loop.ts";
 import { secondsOf } from "../model/run-state.ts";
 import { type Field, joinBlocks, renderFields, wrap } from "./layout.ts";
@@ -49,7 +50,7 @@ export function refusalsText({ refusals }: LoopState): string | undefined {
 function loopTime(loop: LoopState): string {
   const last = loop.runs.at(-1);
   const lastSeen = Date.parse(last?.finishedAt ?? last?.startedAt ?? loop.startedAt);
-  return formatDuration(secondsOf(loop, loop.status === "running" ? Date.now() : lastSeen));
+  return formatDuration(secondsOf(loop, loop.status === "running" ? now() : lastSeen));
 }
 
 /** The line that follows each run of a loop. */

@@ -17,7 +17,9 @@ const LONGEST_LINE = 400;
 const SHOWN_ITEMS = 5;
 
 interface NotifyOptions {
-  settings: NotifySettings;
+  settings: Omit<NotifySettings, "on">;
+  /** `RERACK_HOME`, which `baseUrl` stands for. */
+  home?: string;
   secrets: Secrets;
   cwd: string;
   env?: Record<string, string>;
@@ -42,8 +44,8 @@ export function notifyRun(run: RunState, options: NotifyOptions): Promise<string
     diagnosis ? `Cause: ${diagnosis.summary} (${causeName(diagnosis)})` : labelled("Cause", run.message),
     labelled("Evidence", diagnosis?.evidence[0]?.text),
     labelled("Fix", diagnosis?.fix),
-    labelled("Bundle", run.bundle),
-    labelled("Report", run.report),
+    labelled("Bundle", linkTo(run.bundle, options)),
+    labelled("Report", linkTo(run.report, options)),
   ];
   return notify(lines, { event: "run", run: runJson(run) }, options);
 }
@@ -54,9 +56,26 @@ export function notifyLoop(loop: LoopState, options: NotifyOptions): Promise<str
     `rerack: ${loopHeadline(loop)}`,
     ...causes.map(({ name, runs }) => `${runs.length} x ${name}${runs[0]?.summary ? ` (${runs[0].summary})` : ""}`),
     labelled("Ended", loop.reason),
-    labelled("Report", loop.report),
+    labelled("Report", linkTo(loop.report, options)),
   ];
   return notify(lines, { event: "loop", loop: loopJson(loop) }, options);
+}
+
+/** Work that goes on, but has got nowhere for long. */
+export function notifyStall(
+  stalled: { run: RunState } | { loop: LoopState },
+  why: string,
+  options: NotifyOptions,
+): Promise<string[]> {
+  const [kind, { id, name }] = "run" in stalled ? ["run", stalled.run] : ["loop", stalled.loop];
+  const document = "run" in stalled ? { run: runJson(stalled.run) } : { loop: loopJson(stalled.loop) };
+  const lines = [`rerack: ${name} has stalled (${kind} ${id})`, why, `See: rerack show ${id}`];
+  return notify(lines, { event: "stalled", ...document }, options);
+}
+
+function linkTo(file: string | undefined, { settings: { baseUrl }, home }: NotifyOptions): string | undefined {
+  if (!baseUrl || !home || !file?.startsWith(`${home}/`)) return file;
+  return baseUrl.replace(/\/+$/, "") + encodeURI(file.slice(home.length));
 }
 
 function labelled(label: string, text: string | undefined): Line {

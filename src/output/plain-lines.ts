@@ -1,5 +1,6 @@
 import { countOf, someOf } from "../formats/text.ts";
 import { formatDuration } from "../formats/units.ts";
+import { now as steadyNow } from "../model/clock.ts";
 import type { RunEvent } from "../model/event.ts";
 import { noteOf } from "../model/event.ts";
 import type { Listener } from "../model/listener.ts";
@@ -28,12 +29,12 @@ export function createPlainLines(stream: { write(text: string): unknown } = proc
     clearTimeout(heartbeat);
     heartbeat = setTimeout(() => {
       heartbeat = undefined;
-      say(run, Date.now(), isLent ? [] : [heartbeatLine(run)]);
+      say(run, steadyNow(), isLent ? [] : [heartbeatLine(run)]);
     }, HEARTBEAT_MS).unref();
   }
 
   function stageLines(step: StepState): string[] {
-    const now = Date.now();
+    const now = steadyNow();
     const { stage } = step.progress;
     if (
       !stage ||
@@ -93,6 +94,7 @@ function runLines(event: RunEvent, run: RunState): string[] {
       return [`Warning: ${event.message}`];
     case "host-key-changed":
     case "host-rebooted":
+    case "step-stalled":
       return [noteOf(event) ?? []].flat();
     case "evidence-captured": {
       if (event.hosts.length === 0) return [];

@@ -1,3 +1,4 @@
+import { now } from "../model/clock.ts";
 // Phrases that the terminal, the reports and the notifications share. They are not yet printable or escaped.
 
 import { countOf, someOf } from "../formats/text.ts";
@@ -30,7 +31,7 @@ export function localTime(at: string | number): string {
 
 /** What a killed run left open ends with the run's last event, not now. */
 export function secondsIn(run: RunState, span: { startedAt: string; finishedAt?: string } = run): number {
-  return secondsOf(span, run.status === "running" ? Date.now() : Date.parse(run.lastEventAt));
+  return secondsOf(span, run.status === "running" ? now() : Date.parse(run.lastEventAt));
 }
 
 /** A step or an attempt that a killed run left open is not running any more. */

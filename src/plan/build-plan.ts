@@ -51,7 +51,7 @@ export function buildPlan(yaml: YamlFile, products: Product[], sources: Omit<Var
     steps: readSteps(expanded.steps, "steps", stepReading),
     checks: readChecks(written.checks, stepReading),
     signatures: written.signatures.map(toPath),
-    notify: { command: written.notify.command, webhook: secrets.read(written.notify.webhook, ["notify", "webhook"]) },
+    notify: { ...written.notify, webhook: secrets.read(written.notify.webhook, ["notify", "webhook"]) },
     settings: Object.fromEntries(products.map(({ name, settings }) => [name, settings && written[name]])),
   };
   if (plan.notify.webhook && !/^https?:\/\/\S+$/.test(plan.notify.webhook)) {

@@ -11,7 +11,7 @@ import {
   wholeNumber,
 } from "../formats/schema-parts.ts";
 import { ACTIONS } from "../model/diagnosis.ts";
-import { ROLES } from "../model/plan.ts";
+import { NOTIFY_EVENTS, ROLES } from "../model/plan.ts";
 import type { Product } from "../model/product.ts";
 import { VARIABLE_NAME } from "./variables.ts";
 
@@ -96,6 +96,7 @@ const collect = z.strictObject({
   hostTimeout: timeout.prefault("2m").describe("The time for one host."),
   timeout: timeout.prefault("10m").describe("The time for the whole capture."),
   maxFileSize: size.prefault("20MB").describe("A longer log keeps its start and its end."),
+  maxLogSize: size.prefault("200MB").describe("The same for a step's own log in the run's folder."),
   gatherBootstrap: flag.default(false).describe("Also run the installer's `gather bootstrap`."),
   mustGather: flag.default(false).describe("Also run `oc adm must-gather`."),
 });
@@ -104,11 +105,21 @@ const watch = z.strictObject({
   files: z.array(text).default([]).describe("Further files to follow on each host during a step."),
   earlyStop: flag.default(true).describe("End a step as soon as a log shows that it is lost."),
   patience: timeout.prefault("10m").describe("How long a fault that may clear must last, with no progress."),
+  stalledAfter: timeout
+    .prefault("30m")
+    .describe("A step that is silent, or a loop that is refused, for this long has stalled."),
 });
 
 const notify = z.strictObject({
-  webhook: secret.optional().describe("A Slack-compatible URL, told of a failure and of a loop's end."),
+  webhook: secret.optional().describe("A Slack-compatible URL, told of what `on` names and of a loop's end."),
   command: argumentList.optional().describe("A command that gets the same as JSON on stdin."),
+  on: oneOrMany(z.enum(NOTIFY_EVENTS), `${NOTIFY_EVENTS.join(", ")}, or a list of them`)
+    .prefault(["failed", "refused", "stalled"])
+    .describe("What is told."),
+  baseUrl: text
+    .refine((url) => /^https?:\/\/\S+$/.test(url), "expected a URL that starts with https:// or http://")
+    .optional()
+    .describe("Where a web server shows RERACK_HOME. Notifications then link to reports and bundles."),
 });
 
 const retention = z.strictObject({
@@ -141,7 +152,7 @@ const plan = z.strictObject({
   collect: collect.prefault({}).describe("What is captured after a failure."),
   watch: watch.prefault({}).describe("What is followed during a step."),
   signatures: oneOrMany(text, "a folder, or a list of folders").default([]).describe("Folders of your own signatures."),
-  notify: notify.default({}).describe("Who is told."),
+  notify: notify.prefault({}).describe("Who is told."),
   retention: retention.prefault({}).describe("Which finished runs are kept."),
 });
 export type WrittenPlan = z.infer<typeof plan> & Record<string, unknown>;

@@ -5,6 +5,9 @@ import { sleep } from "./timers.ts";
 /** Every descendant of a tool inherits this variable, so it is found even after it has left the tool's session. */
 export const TREE_MARK = "RERACK_TOOL_ID";
 
+/** Is never alive. */
+export const NO_PROCESS: ProcessIdentity = { pid: 0, startTime: "none", bootId: "" };
+
 const POLL_SECONDS = 0.05;
 const ESCALATION = [
   { signal: "SIGINT", graceSeconds: 3 },
@@ -83,9 +86,10 @@ export class ProcessTree {
   /** Asks politely first, so that the tool can clean up. */
   async end(): Promise<void> {
     for (const { signal, graceSeconds } of ESCALATION) {
+      if (this.isEmpty()) return;
       this.signal(signal);
-      const deadline = Date.now() + graceSeconds * 1000;
-      while (!this.isEmpty() && Date.now() < deadline) {
+      const deadline = performance.now() + graceSeconds * 1000;
+      while (!this.isEmpty() && performance.now() < deadline) {
         // What is left once the tool has gone, such as a shell's background jobs, ignores SIGINT.
         if (signal === "SIGINT" && !isAlive(this.#root)) break;
         await sleep(POLL_SECONDS);

@@ -3,7 +3,7 @@ import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { closeSync, openSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Writable } from "node:stream";
+import type { Duplex } from "node:stream";
 import { readJson, writeJson } from "../files/json-file.ts";
 import type { ProcessIdentity } from "../model/event.ts";
 import { identityOf, isAlive, ProcessTree, TREE_MARK } from "./process-tree.ts";
@@ -13,17 +13,27 @@ const RECORD_FILE = ".tool.json";
 const EXIT_FILE = ".exit";
 const POLL_SECONDS = 0.2;
 const KILLED = 137;
+const CANNOT_START = 126;
+/** How long the relays get after the tool has exited. They last longer only for a process that it left behind. */
+const DRAIN_SECONDS = 0.5;
 
 // A shell outlives rerack and writes down the tool's exit code. It starts the tool only once its own identity is on
-// disk (descriptor 4), so no tool ever runs unrecorded. The tool's stderr is descriptor 3, which keeps the shell's
-// remarks out of it. The exit file is overwritten in place, which works on a full disk too.
+// disk (descriptor 4), so no tool ever runs unrecorded. The exit file is overwritten in place, which works on a full
+// disk too. The tool writes to pipes, from which two relays fill the logs (descriptors 1 and 3): a log file of its own
+// would be emptied by `> /dev/stderr`, and a full disk would kill it. A relay drops what the disk refuses.
 const SUPERVISOR = `
 trap : INT TERM
 read -r _ <&4 || exit
-exit_file=$1; shift
-(exec "$@" 2>&3 3>&- 4>&-)
+dir=$1; shift
+relay() { trap '' INT TERM HUP; until command -p cat; do :; done; }
+command -p mkfifo -m 600 "$dir/.out" "$dir/.err" 2>&3 || exit ${CANNOT_START}
+relay <"$dir/.out" 3>&- &
+relay <"$dir/.err" >&3 3>&- &
+exec 5>"$dir/.out" 3>"$dir/.err"
+command -p rm "$dir/.out" "$dir/.err"
+(exec "$@" >&5 2>&3 3>&- 4>&- 5>&-)
 code=$?
-echo "$code" 1<>"$exit_file"
+echo "$code" 1<>"$dir/${EXIT_FILE}"
 exit "$code"`;
 
 interface ToolRecord {
@@ -58,13 +68,12 @@ export function toolStatus(dir: string): ToolStatus {
 /** Starts a tool that writes to stdout.log and stderr.log in `dir`. */
 export async function startTool(dir: string, { command, cwd, env, attached }: ToolStart): Promise<Tool> {
   const mark = randomUUID();
-  const exitFile = join(dir, EXIT_FILE);
-  writeFileSync(exitFile, "    ");
+  writeFileSync(join(dir, EXIT_FILE), "    ");
   const [stdout, stderr] = ["stdout.log", "stderr.log"].map((name) => openSync(join(dir, name), "a", 0o600));
   const script = attached ? `trap '' HUP${SUPERVISOR}` : SUPERVISOR;
   try {
     // Not execa: the tool must outlive rerack, and loading execa would delay the start of every wrapped call.
-    const child = spawn("/bin/sh", ["-c", script, "rerack-tool", exitFile, ...command], {
+    const child = spawn("/bin/sh", ["-c", script, "rerack-tool", dir, ...command], {
       cwd,
       env: { ...env, [TREE_MARK]: mark },
       detached: !attached,
@@ -73,8 +82,15 @@ export async function startTool(dir: string, { command, cwd, env, attached }: To
     await once(child, "spawn");
     const record = { supervisor: identityOf(child.pid ?? 0), mark };
     const tree = new ProcessTree(record.supervisor, mark);
-    const gate = (child.stdio[4] as Writable).on("error", () => {});
-    const exitCode = once(child, "exit").then(([code]): number | Promise<number> => code ?? awaitExit(dir, record));
+    const gate = (child.stdio[4] as Duplex).on("error", () => {}).resume();
+    // The relays hold the gate too.
+    const drained = new AbortController();
+    gate.once("close", () => drained.abort());
+    const exitCode = once(child, "exit").then(async ([code]): Promise<number> => {
+      await sleep(DRAIN_SECONDS, drained.signal);
+      gate.destroy();
+      return code ?? awaitExit(dir, record);
+    });
     try {
       writeJson(join(dir, RECORD_FILE), record);
       gate.write("\n");
@@ -93,13 +109,23 @@ export function pickUpTool(dir: string): Tool | undefined {
   return record && { exitCode: awaitExit(dir, record), tree: new ProcessTree(record.supervisor, record.mark) };
 }
 
+/** Ends what the tool in `dir` has left running. Gives false if some of it lives on, as under another user. */
+export async function endLeftovers(dir: string): Promise<boolean> {
+  const record = readJson<ToolRecord>(join(dir, RECORD_FILE));
+  if (!record) return true;
+  const tree = new ProcessTree(record.supervisor, record.mark);
+  await tree.end();
+  return tree.isEmpty();
+}
+
 async function awaitExit(dir: string, record: ToolRecord): Promise<number> {
   const tree = new ProcessTree(record.supervisor, record.mark);
   while (isAlive(record.supervisor) || (recordedExit(dir) === undefined && !tree.isEmpty())) await sleep(POLL_SECONDS);
+  if (!tree.isEmpty()) await sleep(DRAIN_SECONDS);
   return recordedExit(dir) ?? KILLED;
 }
 
-function recordedExit(dir: string): number | undefined {
+export function recordedExit(dir: string): number | undefined {
   try {
     const code = Number.parseInt(readFileSync(join(dir, EXIT_FILE), "utf8"), 10);
     return Number.isNaN(code) ? undefined : code;

@@ -9,10 +9,13 @@ import type { Connection } from "./connection.ts";
 import { Dialer } from "./dialer.ts";
 import { HostKeys } from "./host-keys.ts";
 import { COMMAND_LINE, NotStarted, runOnChannel } from "./remote-command.ts";
+import { WIPED_MARK, WipedHosts } from "./wiped-hosts.ts";
 
 /** sshd allows 10 by default. Further commands get a further connection, so none waits for another. */
 const CHANNELS_PER_CONNECTION = 8;
 const TRIES_TO_START = 3;
+/** A wiped system may still take a login, and then hang for good on its first write. */
+const WIPED_ANSWER_SECONDS = 10;
 
 interface SshSetup {
   /** `RERACK_HOME`, for the remembered host keys. */
@@ -36,6 +39,7 @@ export function createSsh({ home, env, secrets, onKeyChange }: SshSetup): Ssh {
   const keys = new HostKeys(home, onKeyChange);
   const dialer = new Dialer(env, keys, closing.signal);
   const lines = new Set<Line>();
+  const wiped = new WipedHosts(home);
 
   function lineTo(host: Host): Line {
     const login = JSON.stringify([host.name, host.address, host.local, host.ssh]);
@@ -88,12 +92,27 @@ export function createSsh({ home, env, secrets, onKeyChange }: SshSetup): Ssh {
     }
   }
 
+  async function requireAnswer(host: Host, { become }: RemoteOptions, outer: AbortSignal): Promise<void> {
+    await lineTo(host).connection;
+    const ask = (signal: AbortSignal): Promise<RemoteResult> =>
+      run(host, ["test", "-e", WIPED_MARK], { become }, signal);
+    const { exitCode, stderr } = await withDeadline(WIPED_ANSWER_SECONDS, ask, outer).catch((error) => {
+      if (!(error instanceof DeadlineError) || outer.aborted) throw error;
+      const message = `${host.name} runs no command: its system was wiped, and it has not been booted since`;
+      throw new SshError("unreachable", message, "Follow the `wipe` step with `power` or `boot`.");
+    });
+    if (exitCode === 1 && stderr === "") wiped.set(host, false);
+  }
+
   return {
     async exec(host, command, options = {}) {
       const { timeoutSeconds = Number.POSITIVE_INFINITY } = options;
       secrets.add([host.ssh.password ?? "", host.ssh.becomePassword ?? ""]);
       if (options.signal) setMaxListeners(0, options.signal);
-      const work = (signal: AbortSignal): Promise<RemoteResult> => run(host, command, options, signal);
+      const work = async (signal: AbortSignal): Promise<RemoteResult> => {
+        if (wiped.has(host)) await requireAnswer(host, options, signal);
+        return run(host, command, options, signal);
+      };
       try {
         return await withDeadline(timeoutSeconds, work, options.signal);
       } catch (error) {
@@ -103,7 +122,16 @@ export function createSsh({ home, env, secrets, onKeyChange }: SshSetup): Ssh {
       }
     },
     expectNewKeys(hosts) {
-      for (const host of hosts) if (!host.local) keys.expectNewKey(host);
+      for (const host of hosts.filter(({ local }) => !local)) {
+        keys.expectNewKey(host);
+        wiped.set(host, false);
+      }
+    },
+    async expectSilence(host) {
+      await this.exec(host, ["touch", WIPED_MARK], { become: true, timeoutSeconds: WIPED_ANSWER_SECONDS }).catch(
+        () => {},
+      );
+      wiped.set(host, true);
     },
     disconnect(host) {
       for (const line of lines) if (line.host === host.name) void hangUp(line);

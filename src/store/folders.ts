@@ -3,20 +3,34 @@ import { existsSync, mkdirSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { codeOf } from "../model/errors.ts";
 import { UsageError } from "../model/usage-error.ts";
+import { homeProblem, MAKE_ROOM } from "./home.ts";
 
 export type Shelf = "runs" | "loops" | "collections";
 
 export const BUNDLE_FILE = "bundle.tar.gz";
+/** Private, and never bundled: the arguments are kept as they were given. */
+export const INVOCATION_FILE = ".launch.json";
 export const REPORT_FILE = "report.html";
 export const JUNIT_FILE = "junit.xml";
 
 let lastIdTime = 0;
 
-/** Sorts by time: `20260131-224501-123abcd`, in UTC, with milliseconds and four random characters. */
-export function newId(): string {
-  lastIdTime = Math.max(Date.now(), lastIdTime + 1);
+/**
+ * Sorts by time: `20260131-224501-123abcd`, in UTC, with milliseconds and four random characters. Where the clock has
+ * been set back, it follows the home's latest id, so the order of ids is always the order of runs.
+ */
+export function newId(home?: string): string {
+  const latest = (["runs", "loops"] as const).map((shelf) => (home ? timeOf(listIds(home, shelf).find(timeOf)) : 0));
+  lastIdTime = Math.max(Date.now(), ...[lastIdTime, ...latest].map((time) => time + 1));
   const time = new Date(lastIdTime).toISOString().replace(/[-:Z]/g, "").replace(/[T.]/g, "-");
   return `${time}${randomBytes(2).toString("hex")}`;
+}
+
+function timeOf(id = ""): number {
+  const [, date, time, milliseconds] = /^(\d{8})-(\d{6})-(\d{3})/.exec(id) ?? [];
+  return (
+    Date.parse(`${date?.replace(/(....)(..)/, "$1-$2-")}T${time?.replace(/(..)(..)/, "$1:$2:")}.${milliseconds}Z`) || 0
+  );
 }
 
 export function folderOf(home: string, shelf: Shelf, id: string): string {
@@ -28,11 +42,9 @@ export function createFolder(home: string, shelf: Shelf, id: string): string {
   try {
     mkdirSync(dir, { recursive: true, mode: 0o700 });
   } catch (error) {
-    const fix =
-      codeOf(error) === "ENOSPC"
-        ? "Make room with `rerack prune`, or set RERACK_HOME to a larger disk."
-        : "Set RERACK_HOME to a folder that you can write to.";
-    throw new UsageError(`Cannot create ${dir} (${codeOf(error)}). ${fix}`);
+    throw new UsageError(
+      `Cannot create ${dir} (${codeOf(error)}). ${homeProblem(home) ?? "Its disk took no more"}. ${MAKE_ROOM}`,
+    );
   }
   return dir;
 }

@@ -1,6 +1,7 @@
 import { closeSync, fsyncSync, openSync, readFileSync, rmSync, writeFileSync, writeSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { readTail } from "../files/follow-file.ts";
+import { now } from "../model/clock.ts";
 import { codeOf } from "../model/errors.ts";
 import { EVENT_VERSION } from "../model/event.ts";
 import { UsageError } from "../model/usage-error.ts";
@@ -9,7 +10,7 @@ export const EVENTS_FILE = "events.jsonl";
 const RESERVE_FILE = ".reserve";
 const RESERVE_BYTES = 256 * 1024;
 
-/** An append-only file of JSON lines that goes on through a full disk. */
+/** An append-only file of JSON lines that goes on through a full or failing disk. */
 export class Journal {
   readonly #descriptor: number;
   readonly #reserve: string;
@@ -43,7 +44,11 @@ export class Journal {
   }
 
   #releaseReserve(): void {
-    rmSync(this.#reserve, { force: true });
+    try {
+      rmSync(this.#reserve, { force: true });
+    } catch {
+      // The disk has turned read-only.
+    }
   }
 
   #flush(durable: boolean): boolean {
@@ -54,7 +59,7 @@ export class Journal {
       if (durable) fsyncSync(this.#descriptor);
       return true;
     } catch (error) {
-      if (codeOf(error) === "ENOSPC" || codeOf(error) === "EDQUOT") return false;
+      if (["ENOSPC", "EDQUOT", "EROFS", "EIO"].includes(codeOf(error) ?? "")) return false;
       throw error;
     }
   }
@@ -67,7 +72,7 @@ export interface Entry {
 }
 
 export function stamp<Body extends { type: string }>(body: Body): Body & Entry {
-  return { v: EVENT_VERSION, at: new Date().toISOString(), ...body };
+  return { v: EVENT_VERSION, at: new Date(now()).toISOString(), ...body };
 }
 
 /** Undefined for a torn or damaged line. */

@@ -38,7 +38,13 @@ export async function lock(home: string, claim: Claim): Promise<Locking> {
   const dir = join(home, "locks");
   mkdirSync(dir, { recursive: true, mode: 0o700 });
   const file = join(dir, `${claim.id}.${process.pid}.json`);
-  const release = (): void => rmSync(file, { force: true });
+  const release = (): void => {
+    try {
+      rmSync(file, { force: true });
+    } catch {
+      // On a disk that has turned read-only, the claim lapses with this process.
+    }
+  };
   for (let tried = 1; ; tried++) {
     writeJson(file, { ...claim, owner: identityOf(process.pid) });
     const conflict = findConflict(dir, file, claim);

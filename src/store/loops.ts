@@ -1,8 +1,8 @@
 import { existsSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import type { ProcessIdentity } from "../model/event.ts";
 import type { LoopState, RunSummary } from "../model/loop.ts";
-import { isAlive } from "../process/process-tree.ts";
+import { isAlive, NO_PROCESS } from "../process/process-tree.ts";
 import { REPORT_FILE } from "./folders.ts";
 import { type Entry, EVENTS_FILE, readJournal } from "./journal.ts";
 
@@ -31,6 +31,8 @@ export type LoopEventBody =
   | { type: "run-counted"; run: RunSummary; needsPerson: boolean }
   /** The lab refused it, and it is tried again under another id. */
   | { type: "run-withdrawn"; reason: string }
+  /** It could not be resumed, so it says nothing of the lab, and is not counted. */
+  | { type: "run-given-up" }
   | { type: "loop-finished"; status: LoopState["status"]; reason: string; isObstructed?: boolean };
 
 type LoopEvent = Entry & LoopEventBody;
@@ -68,6 +70,9 @@ export function applyLoopEvent(loop: LoopRecord, event: LoopEvent): void {
       loop.refusals = (loop.refusals ?? 0) + 1;
       loop.pending = undefined;
       break;
+    case "run-given-up":
+      loop.pending = undefined;
+      break;
     case "loop-finished":
       Object.assign(loop, { status: event.status, reason: event.reason, finishedAt: event.at });
       loop.isObstructed = event.isObstructed;
@@ -77,12 +82,21 @@ export function applyLoopEvent(loop: LoopRecord, event: LoopEvent): void {
 
 /** A loop whose process is gone is `interrupted`. */
 export function readLoop(dir: string): LoopRecord | undefined {
-  const [first, ...rest] = readJournal<LoopEvent>(join(dir, EVENTS_FILE));
-  if (first?.type !== "loop-started") return undefined;
-  const loop = startLoopRecord(dir, first);
-  for (const event of rest) applyLoopEvent(loop, event);
+  const events = readJournal<LoopEvent>(join(dir, EVENTS_FILE));
+  const [first] = events;
+  if (!first || (first.type !== "loop-started" && !events.some(({ type }) => type === "run-planned"))) return undefined;
+  // A damaged first line costs the loop its name, and no run.
+  const unnamed = {
+    ...first,
+    type: "loop-started" as const,
+    id: basename(dir),
+    name: basename(dir),
+    owner: NO_PROCESS,
+  };
+  const loop = startLoopRecord(dir, first.type === "loop-started" ? first : unnamed);
+  for (const event of events) applyLoopEvent(loop, event);
   if (loop.status === "running" && !isAlive(loop.owner)) {
-    const finishedAt = (rest.at(-1) ?? first).at;
+    const finishedAt = (events.at(-1) ?? first).at;
     Object.assign(loop, { status: "interrupted", reason: "The rerack process is gone.", finishedAt });
   }
   if (existsSync(join(dir, REPORT_FILE))) loop.report = join(dir, REPORT_FILE);

@@ -1,17 +1,43 @@
-import { join } from "node:path";
-import type { RunEvent } from "../model/event.ts";
+import { basename, dirname, join } from "node:path";
+import { readJson } from "../files/json-file.ts";
+import { EVENT_VERSION, type RunEvent } from "../model/event.ts";
 import { applyEvent, type RunState, runningStep, startState } from "../model/run-state.ts";
-import { isAlive } from "../process/process-tree.ts";
+import { isAlive, NO_PROCESS } from "../process/process-tree.ts";
 import { toolStatus } from "../process/supervised-tool.ts";
+import { INVOCATION_FILE } from "./folders.ts";
 import { EVENTS_FILE, readJournal } from "./journal.ts";
+
+type StoredInvocation = { plan?: { file: string }; call?: { tool: string } };
+
+const LOOP_EVENT = /^(loop-|run-(planned|counted|withdrawn))/;
 
 /** The run just as its events tell it. Undefined where it never got as far as its first. */
 export function foldRun(dir: string): RunState | undefined {
-  const [first, ...rest] = readJournal<RunEvent>(join(dir, EVENTS_FILE));
-  if (first?.type !== "run-started") return undefined;
-  const run = startState(first);
-  for (const event of rest) applyEvent(run, event);
+  const events = readJournal<RunEvent>(join(dir, EVENTS_FILE));
+  const [first] = events;
+  if (!first || events.some(({ type }) => LOOP_EVENT.test(type))) return undefined;
+  const run = first.type === "run-started" ? startState(first) : withoutStart(dir, events);
+  for (const event of events) applyEvent(run, event);
   if (run.dir !== dir) relocate(run, dir);
+  return run;
+}
+
+/** A damaged first line costs the run only what that line said, and what else its folder holds says most of that. */
+function withoutStart(dir: string, events: RunEvent[]): RunState {
+  const { plan, call } = readJson<StoredInvocation>(join(dir, INVOCATION_FILE)) ?? {};
+  const attempts = events.flatMap((event) => (event.type === "attempt-started" ? [event] : []));
+  const run = startState({
+    ...{ v: EVENT_VERSION, at: events[0]?.at ?? "", type: "run-started", id: basename(dir), rerackVersion: "" },
+    name: call?.tool ?? (plan ? basename(dirname(plan.file)) : basename(dir)),
+    dir: attempts[0] ? dirname(dirname(attempts[0].workDir)) : dir,
+    owner: NO_PROCESS,
+    planFile: plan?.file,
+    wrapped: call?.tool,
+    vars: {},
+    outline: [],
+    maxAttempts: attempts.length,
+  });
+  run.warnings.push("The first line of the run's event log is damaged, so its name and values are not known.");
   return run;
 }
 

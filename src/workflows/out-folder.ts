@@ -1,4 +1,4 @@
-import { accessSync, constants, copyFileSync, existsSync, mkdirSync } from "node:fs";
+import { accessSync, constants, copyFileSync, existsSync, mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { codeOf, messageOf } from "../model/errors.ts";
 import type { Artifacts } from "../model/event.ts";
@@ -14,6 +14,16 @@ export function prepareOutFolder(out: string | undefined): void {
   } catch (error) {
     throw new UsageError(`Cannot write to ${out} (${codeOf(error)}). Give --out a folder that you can write to.`);
   }
+}
+
+/** For a run's own `--out`, where an earlier run's bundle would pass for this one's. */
+export function replaceArtifacts(run: Artifacts, out: string | undefined, warn: (message: string) => void): void {
+  try {
+    if (out !== undefined && !run.bundle) rmSync(join(out, BUNDLE_FILE), { force: true });
+  } catch (error) {
+    warn(`Could not remove the earlier bundle in ${out}: ${messageOf(error)}`);
+  }
+  copyArtifacts(run, out, warn);
 }
 
 /** A failure here never changes a run's result. */

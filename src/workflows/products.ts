@@ -1,5 +1,5 @@
 import { checkStep } from "../checks/check-step.ts";
-import { commandStep } from "../hosts/command-step.ts";
+import { commandStep } from "../hosts/command/step.ts";
 import { hardwareProduct } from "../hosts/product.ts";
 import type { Product } from "../model/product.ts";
 import { ansibleProduct } from "../products/ansible/product.ts";

@@ -10,6 +10,7 @@ import { findRecord, latest, type Stored } from "../store/find.ts";
 import { isResumable, type LoopRecord, readLoop } from "../store/loops.ts";
 import { readRun } from "../store/runs.ts";
 import { continueLoop } from "./loop/loop.ts";
+import { isNotificationOwed } from "./notify.ts";
 import type { RunOptions } from "./options.ts";
 import { type Invocation, planOf, readInvocation, rereadPlan } from "./plans/invocation.ts";
 import { fingerprintOf } from "./plans/open-plan.ts";
@@ -64,10 +65,14 @@ function resumeLoop(request: Request, loop: LoopRecord, options: ResumeOptions):
 }
 
 function resumeRun(request: Request, run: RunState, given: ResumeOptions): Promise<RunState> {
-  refuseUnlessResumable(run, given.from);
+  // A run that was killed after its end has only its notification left to send.
+  const isOnlyUntold =
+    given.from === undefined && run.isSaved && run.status !== "interrupted" && isNotificationOwed(run);
+  if (!isOnlyUntold) refuseUnlessResumable(run, given.from);
   const { invocation, yaml } = reopen(run.dir, given);
   const { options } = invocation;
   return withLab(request, planOf(request, invocation, yaml), options, async (lab) => {
+    if (isOnlyUntold) return concludeRun(request, await lab.readConfigs(), run, options);
     const from = given.from === undefined ? undefined : resolveStep(lab.plan, given.from);
     if (!from && given.force) requireSamePlace(lab, run);
     await clearForStart(request, lab, options);

@@ -41,7 +41,7 @@ function runOnce(request: Request, invocation: Invocation, yaml?: YamlFile): Pro
   const { options } = invocation;
   return withLab(request, planOf(request, invocation, yaml), options, async (lab) => {
     await clearForStart(request, lab, options);
-    const id = newId();
+    const id = newId(request.home);
     const run = await startOrResume(request, lab, { id, dir: folderOf(request.home, "runs", id), invocation });
     return concludeRun(request, lab, run, options);
   });

@@ -8,13 +8,13 @@ import type { Lab } from "../model/lab.ts";
 import { type RunState, stepToResume } from "../model/run-state.ts";
 import { UsageError } from "../model/usage-error.ts";
 import { renderJunit } from "../output/junit.ts";
-import { notifyRun } from "../output/notify.ts";
 import { renderRunReport } from "../output/report/run-page.ts";
 import { createFolder } from "../store/folders.ts";
 import { lock } from "../store/locks.ts";
 import { foldRun, hasLiveTool, readRun } from "../store/runs.ts";
+import { notifyOfEarlierRuns, notifyOfRun, oweNotification, stallListener } from "./notify.ts";
 import type { RunOptions } from "./options.ts";
-import { copyArtifacts } from "./out-folder.ts";
+import { replaceArtifacts } from "./out-folder.ts";
 import { type Invocation, saveInvocation } from "./plans/invocation.ts";
 import { signatureDirsOf } from "./preflight.ts";
 import { applyRetention } from "./prune.ts";
@@ -46,9 +46,11 @@ export class CannotResume extends UsageError {
 /** The one way to a run's end: starts the run, or takes it on from where its folder says that it stands. */
 export async function startOrResume(request: Request, lab: Lab, order: RunOrder): Promise<RunState> {
   const { id, dir, invocation, loopId, from, force } = order;
+  if (!loopId) await notifyOfEarlierRuns(request, lab, id);
   const begun = foldRun(dir);
   if (!begun) {
     saveInvocation(createFolder(request.home, "runs", id), invocation);
+    oweNotification(lab, dir);
     return startRun(lab, await settingsOf(request, lab, order), {
       id,
       dir,
@@ -64,6 +66,7 @@ export async function startOrResume(request: Request, lab: Lab, order: RunOrder)
     const obstacle = force || hasLiveTool(run) ? undefined : await findObstacle(lab, run, from);
     if (obstacle) throw new CannotResume(obstacle);
     saveInvocation(dir, invocation);
+    oweNotification(lab, dir);
     return await continueRun(lab, await settingsOf(request, lab, order), run, from);
   } finally {
     release();
@@ -81,7 +84,7 @@ async function settingsOf(
     skipChecks: options.skipCheck ?? [],
     needsRoom: loopId !== undefined,
     signatureDirs: signatureDirsOf(lab, options),
-    listeners: (await request.listeners?.(lab.plan)) ?? [],
+    listeners: [...((await request.listeners?.(lab.plan)) ?? []), stallListener(request, lab)],
     renderers: { report: renderRunReport, junit: renderJunit },
     releases,
     signal: request.signal,
@@ -120,14 +123,9 @@ export function stillRunning(id: string): UsageError {
 
 /** What follows a run that stands alone. */
 export async function concludeRun(request: Request, lab: Lab, run: RunState, { out }: RunOptions): Promise<RunState> {
-  copyArtifacts(run, out, request.onMessage);
+  replaceArtifacts(run, out, request.onMessage);
   request.onResult?.({ run });
-  if (run.status === "failed" || run.status === "refused") await notifyOf(request, lab, run);
+  await notifyOfRun(request, lab, run);
   applyRetention(request, lab.plan);
   return run;
-}
-
-export async function notifyOf(request: Request, { plan, secrets, env }: Lab, run: RunState): Promise<void> {
-  for (const warning of await notifyRun(run, { settings: plan.notify, secrets, cwd: plan.dir, env }))
-    request.onMessage(warning);
 }

@@ -8,7 +8,7 @@ import { capture } from "../../src/engine/failure/capture.ts";
 import { openLab } from "../../src/engine/lab/open-lab.ts";
 import { continueRun, startRun } from "../../src/engine/run/carry-out.ts";
 import { findObstacle } from "../../src/engine/run/restore.ts";
-import { commandStep } from "../../src/hosts/command-step.ts";
+import { commandStep } from "../../src/hosts/command/step.ts";
 import { basePlan } from "../../src/plan/base-plan.ts";
 import { createFolder, newId } from "../../src/store/folders.ts";
 import { chooseRemovals } from "../../src/store/retention.ts";

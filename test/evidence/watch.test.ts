@@ -5,6 +5,7 @@ import { loadSignatures } from "../../src/diagnose/signatures.ts";
 import { readEntry } from "../../src/evidence/follow-journal.ts";
 import { startWatch } from "../../src/evidence/watch.ts";
 import { createVerdict } from "../../src/evidence/watch-verdict.ts";
+import { now } from "../../src/model/clock.ts";
 import { basePlan } from "../../src/plan/base-plan.ts";
 import { createSecrets } from "../../src/redact/secrets.ts";
 import { createSsh } from "../../src/ssh/pool.ts";
@@ -203,7 +204,7 @@ test.for([
   vi.useFakeTimers();
   onTestFinished(() => vi.useRealTimers());
   const calls = [];
-  let advanced = 0;
+  let advanced = Number.NEGATIVE_INFINITY;
   const listener = {
     advancedAt: () => advanced,
     onWarning: () => calls.push("warning"),
@@ -212,7 +213,7 @@ test.for([
   const judge = createVerdict({ earlyStop, patienceSeconds: 300 }, listener);
   for (const word of story.split(" ")) {
     if (Number(word)) vi.advanceTimersByTime(Number(word) * 1000);
-    else if (word === "advance") advanced = Date.now();
+    else if (word === "advance") advanced = now();
     else if (word === "clear") judge("log", { type: "cleared", id: "x" });
     else judge("log", { type: "matched", final: word === "final", finding: { id: "x", summary: "s", evidence: [] } });
   }

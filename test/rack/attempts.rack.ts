@@ -55,14 +55,14 @@ test("a live ISO without the key is named, long before liveTimeout", async (cont
 });
 
 test("a wiped host that is left on holds up neither the checks nor the capture", async (context) => {
-  const rack = await rackFor(context, { running: "disk" });
+  // As on most systems, a login writes to the disk.
+  const rack = await rackFor(context, { running: "disk", files: { "/etc/ssh/sshrc": "date >> /var/tmp/logins\n" } });
   const plan = {
     cleanup: [{ wipe: { hosts: "all" } }],
     steps: [{ command: ["false"] }],
     collect: { hostTimeout: "5h", timeout: "5h" },
   };
   const result = await planFor(rack, plan).run();
-  console.log(result.stderr);
   const { hosts } = eventsOf(result.json.dir).find(({ type }) => type === "evidence-captured");
   expect(hosts).toMatchObject([{ status: "unreachable", reason: expect.stringContaining("wiped") }]);
 });

@@ -13,15 +13,24 @@ const RERACK = resolve(import.meta.dirname, "../../bin/rerack.js");
 // `busy` has the BMC answer 503 at the next step. `full` leaves the disk full, for the soak to clear.
 const INSTALL = `#!/bin/sh
 echo "$RERACK_WORK_DIR" >> ledger
+echo "$RERACK_WORK_DIR" > installed
+[ ! -s stray ] || ! grep -qs "(sleep) [^Z]" "/proc/$(cat stray)/stat" || echo "$RERACK_WORK_DIR" >> met-a-stray
 case $1 in
   fail) echo "Error: listen tcp 127.0.0.1:6443: bind: address already in use" >&2; exit 3 ;;
+  stray) setsid sleep 600 & echo $! > stray; exit 3 ;;
+  flood) seq 500000 ;;
   hang) sleep 600 & wait ;;
   busy) touch bmc-busy ;;
   full) cat /dev/zero > "$RERACK_HOME/filler" ;;
 esac`;
 
-// Kills the sshd process that serves this very connection.
-const DROP = 'p=$$; until grep -q sshd /proc/$p/comm; do p=$(cut -d" " -f4 /proc/$p/stat); done; kill -9 $p';
+// `drop` cuts every connection to the host, and works on for a while.
+const CONFIGURE = `#!/bin/sh
+echo "$RUN" >> /var/ledger
+[ "$1" != drop ] || { pkill -KILL -f '^sshd: root'; sleep 1; }`;
+
+const CLOCK = `const Real = Date, now = () => Real.now() - process.env.HOURS_BACK * 36e5;
+globalThis.Date = class extends Real { constructor(...args) { super(...(args.length ? args : [now()])); } static now = now; };`;
 
 export async function startSoakLab(megabytes) {
   const root = mkdtempSync(join(tmpdir(), "rerack-soak-"));
@@ -30,7 +39,7 @@ export async function startSoakLab(megabytes) {
   const mount = `mount -t tmpfs -o size=${megabytes}m none ${state} && echo && exec cat`;
   const disk = spawn("unshare", ["-m", "sh", "-c", mount], { stdio: ["pipe", "pipe", "inherit"] });
   await once(disk.stdout, "data");
-  const programs = { configure: `#!/bin/sh\n[ "$1" != drop ] || { ${DROP}; }` };
+  const programs = { configure: CONFIGURE };
   const sshd = await startSshd({ hostname: "soak-host", programs });
   const redfish = await startRedfish();
   let busyOrders = 0;
@@ -45,16 +54,20 @@ export async function startSoakLab(megabytes) {
   const plan = {
     version: 1,
     hosts: [sshd.host("node", { bmc: redfish.bmc })],
-    collect: { maxFileSize: "100kB" },
+    collect: { maxFileSize: "100kB", maxLogSize: "100kB" },
     retry: { repeats: 1 },
     retention: { runs: 100_000 },
     steps: [
       { name: "install", command: ["./install", "${FAULT}"], timeout: "${LIMIT}" },
-      { name: "configure", command: ["configure", "${FAULT}"], hosts: "all" },
+      { name: "configure", command: ["configure", "${FAULT}"], hosts: "all", env: { RUN: "${RERACK_WORK_DIR}" } },
+      { name: "verify", command: ["grep", "-qxF", "${RERACK_WORK_DIR}", "installed"] },
       { name: "power", power: { hosts: "all", state: "on" } },
     ],
   };
   writeFileSync(join(root, "rerack.yaml"), JSON.stringify(plan));
+  const other = { version: 1, hosts: plan.hosts, steps: [{ command: ["sh", "-c", "echo other > installed"] }] };
+  writeFileSync(join(root, "other.yaml"), JSON.stringify(other));
+  writeFileSync(join(root, "clock.cjs"), CLOCK);
   const env = { PATH: process.env.PATH, HOME: root, RERACK_HOME: state, LIMIT: "2s" };
 
   return {
@@ -63,9 +76,11 @@ export async function startSoakLab(megabytes) {
     home: `/proc/${disk.pid}/root${state}`,
     outside: (path) => `/proc/${disk.pid}/root${path}`,
     busyAnswers: () => busyOrders - redfish.state.busy,
-    rerack(args) {
+    hostLedger: () => sshd.run("cat /var/ledger"),
+    rerack(args, hoursBack = 0) {
+      const clock = hoursBack && { NODE_OPTIONS: `--require=${root}/clock.cjs`, HOURS_BACK: String(hoursBack) };
       const enter = ["-t", String(disk.pid), "-m", `--wdns=${root}`, process.execPath, RERACK, "--json", ...args];
-      const child = spawn("nsenter", enter, { env, stdio: ["ignore", "pipe", "pipe"] });
+      const child = spawn("nsenter", enter, { env: { ...env, ...clock }, stdio: ["ignore", "pipe", "pipe"] });
       const ended = Promise.all([once(child, "close"), text(child.stdout), text(child.stderr)]);
       const result = ended.then(([[exitCode, signal], stdout, stderr]) => ({ exitCode, signal, stdout, stderr }));
       return { child, result };

@@ -5,8 +5,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import fc from "fast-check";
 import { startSoakLab } from "./lab.ts";
 
-const FAULTS = ["fail", "hang", "drop", "busy", "full"];
-const PASSES = { ok: true, busy: true, fail: false, hang: false, drop: false, full: false };
+const FAULTS = ["fail", "hang", "drop", "busy", "full", "stray", "flood"];
+const PASSES = { ok: true, busy: true, fail: false, hang: false, drop: true, full: false, stray: false, flood: true };
 
 /** Each fault once, and then about one run in eight. */
 function faultsFor(runs, seed, kinds) {
@@ -28,7 +28,9 @@ export async function soakWithKills({ runs, seed, longestLifeMs, flags = [] }) {
     for (let life = 0; !isFinished(lab, runs); life++) {
       assert.ok(life < runs * 3, "the loop does not get to its end");
       rmSync(join(lab.home, "filler"), { force: true });
-      const { child, result } = lab.rerack([...command, ...flags]);
+      // Between some lives another plan takes the host, and in others the clock has been set back.
+      if (life % 4 === 3) await lab.rerack(["run", "other.yaml", "--no-checks"]).result;
+      const { child, result } = lab.rerack([...command, ...flags], life % 3 === 1 ? life : 0);
       const timer = life < lives.length ? setTimeout(() => child.kill("SIGKILL"), lives[life]) : undefined;
       const { signal, exitCode, stderr } = await result;
       clearTimeout(timer);
@@ -63,7 +65,11 @@ function isFinished(lab, runs) {
 async function audit(lab, faults) {
   const json = async (...args) => JSON.parse((await lab.rerack(args).result).stdout);
   const loop = await json("show", loopEvents(lab).id);
-  const listed = (await json("runs")).reverse();
+  const stored = (await json("runs")).reverse();
+  const givenUp = [...loopEvents(lab).log.matchAll(/"runId":"([^"]+)"(?:(?!"runId")[\s\S])*"run-given-up"/g)].map(
+    ([, id]) => id,
+  );
+  const listed = stored.filter(({ id, loopId }) => loopId && !givenUp.includes(id));
   const brief = (runs) => runs.map(({ id, status }) => `${id} ${status}`);
   assert.deepEqual(brief(loop.runs), brief(listed), "the loop and the run folders disagree");
   assert.deepEqual(
@@ -71,14 +77,20 @@ async function audit(lab, faults) {
     faults,
     "a run is missing, or counted twice",
   );
-  assert.equal(readdirSync(join(lab.home, "runs")).length, faults.length, "a run folder is left over");
+  assert.equal(readdirSync(join(lab.home, "runs")).length, stored.length, "a run folder is left over");
 
-  const started = readFileSync(join(lab.root, "ledger"), "utf8").trim().split("\n");
-  assert.deepEqual(
-    started.map((workDir) => workDir.split("/").at(-3)),
-    loop.runs.map(({ id }) => id),
-    "a tool was not started exactly once",
-  );
+  const runsIn = (ledger) =>
+    ledger
+      .trim()
+      .split("\n")
+      .map((workDir) => workDir.split("/").at(-3))
+      .filter((id) => !givenUp.includes(id));
+  const idsOf = (runs) => runs.map(({ id }) => id);
+  const started = runsIn(readFileSync(join(lab.root, "ledger"), "utf8"));
+  assert.deepEqual(started, idsOf(loop.runs), "a tool was not started exactly once");
+  const installed = idsOf(loop.runs.filter(({ vars }) => PASSES[vars.FAULT]));
+  assert.deepEqual(runsIn(lab.hostLedger()), installed, "a command on the host was not started exactly once");
+  assert.ok(!existsSync(join(lab.root, "met-a-stray")), "an install met a failed step's process");
 
   let bundles = 0;
   let reasons = 0;
@@ -99,7 +111,14 @@ async function audit(lab, faults) {
   // A kill between the loop's end and its exit leaves a dead claim, which the next run clears.
   await lab.rerack(["run", "--yes", "--set", "FAULT=ok"]).result;
   assert.deepEqual(readdirSync(join(lab.home, "locks")), [], "locks are left over");
-  return { passed: loop.passed, failed: loop.failed, bundles, reasons, busyAnswers: lab.busyAnswers() };
+  return {
+    passed: loop.passed,
+    failed: loop.failed,
+    bundles,
+    reasons,
+    givenUp: givenUp.length,
+    busyAnswers: lab.busyAnswers(),
+  };
 }
 
 /** A loop that is never killed. Gives its median memory and open files around a tenth of its runs, and at its end. */

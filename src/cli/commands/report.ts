@@ -6,7 +6,7 @@ import { renderRunReport } from "../../output/report/run-page.ts";
 import { findRecord } from "../../store/find.ts";
 import { JUNIT_FILE, REPORT_FILE } from "../../store/folders.ts";
 import { exportLoopReports, writeLoopReports } from "../../workflows/loop/reports.ts";
-import { copyArtifacts, prepareOutFolder } from "../../workflows/out-folder.ts";
+import { prepareOutFolder, replaceArtifacts } from "../../workflows/out-folder.ts";
 import { rerackHome } from "../parse/environment.ts";
 import type { CommonOptions } from "../parse/options.ts";
 import { print, printJson, printMessage } from "../terminal/streams.ts";
@@ -33,6 +33,6 @@ function writeRunReports(run: RunState, out: string | undefined): { report: stri
   const files = { report: join(dir, REPORT_FILE), junit: join(dir, JUNIT_FILE) };
   writeWhole(files.report, renderRunReport(run));
   writeWhole(files.junit, renderJunit(run));
-  copyArtifacts({ bundle: run.bundle }, out, printMessage);
+  replaceArtifacts({ bundle: run.bundle }, out, printMessage);
   return files;
 }

@@ -7,7 +7,7 @@ import { folderOf } from "../../store/folders.ts";
 import { readLoop } from "../../store/loops.ts";
 import { readRun } from "../../store/runs.ts";
 import { exportLoopReports } from "../../workflows/loop/reports.ts";
-import { copyArtifacts, prepareOutFolder } from "../../workflows/out-folder.ts";
+import { prepareOutFolder, replaceArtifacts } from "../../workflows/out-folder.ts";
 import { rerackHome } from "../parse/environment.ts";
 import type { CommonOptions } from "../parse/options.ts";
 import { followRun } from "../terminal/follow.ts";
@@ -26,7 +26,7 @@ export async function showCommand(
     if (status === "running") await ("run" in found ? followRun(dir) : followLoop(dir));
     found = findRecord(rerackHome(), dir);
   }
-  if ("run" in found) copyArtifacts(found.run, out, printMessage);
+  if ("run" in found) replaceArtifacts(found.run, out, printMessage);
   else if (out) exportLoopReports(found.loop, out, printMessage);
   if (json) printJson("run" in found ? runJson(found.run) : loopJson(found.loop));
   else print("run" in found ? renderRun(found.run) : renderLoop(found.loop));

@@ -1,11 +1,14 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { constants } from "node:os";
+import { mkdtempSync, rmSync } from "node:fs";
+import { constants, tmpdir } from "node:os";
+import { join } from "node:path";
 import { isatty } from "node:tty";
 import { missingTool } from "../../checks/this-machine.ts";
 import { EXIT } from "../../model/exit-code.ts";
 import { basePlan } from "../../plan/base-plan.ts";
 import { findProgram } from "../../process/find-program.ts";
+import { homeProblem, MAKE_ROOM } from "../../store/home.ts";
 import type { WrapperOptions } from "../../workflows/options.ts";
 import { PRODUCTS } from "../../workflows/products.ts";
 import { wrapCall } from "../../workflows/run.ts";
@@ -24,7 +27,27 @@ export async function wrapCommand(
   const wrapper = PRODUCTS.find((product) => product.wrapper?.tool === tool)?.wrapper;
   if (wrapper?.runsStraightThrough(args, { cwd, attended: isAttended() })) return runStraightThrough(tool, args, cwd);
   const [request, options] = terminalRequest(flags);
-  return exitCodeFor({ run: await wrapCall(request, { tool, args, cwd }, options) }, request);
+  const home = usableHome(request.home);
+  if (!home) return runStraightThrough(tool, args, cwd);
+  return exitCodeFor({ run: await wrapCall({ ...request, home }, { tool, args, cwd }, options) }, request);
+}
+
+/** The bare tool needs no room of rerack's, so the lack of it must not stop a wrapped one. */
+function usableHome(home: string): string | undefined {
+  const problem = homeProblem(home);
+  if (!problem) return home;
+  try {
+    const spare = mkdtempSync(join(tmpdir(), "rerack-home-"));
+    if (!homeProblem(spare)) {
+      printMessage(`${problem}, so this run is recorded in ${spare}. ${MAKE_ROOM}`);
+      return spare;
+    }
+    rmSync(spare, { recursive: true });
+  } catch {
+    // That disk is no better.
+  }
+  printMessage(`${problem}, so the tool runs by itself, with no checks and no record. ${MAKE_ROOM}`);
+  return undefined;
 }
 
 async function runStraightThrough(tool: string, args: string[], cwd: string): Promise<number> {

@@ -8,6 +8,7 @@ import { messageOf } from "../../model/errors.ts";
 import type { Decision } from "../../model/event.ts";
 import type { Step } from "../../model/plan.ts";
 import type { StepState } from "../../model/run-state.ts";
+import { endLeftovers } from "../../process/supervised-tool.ts";
 import { stepKindOf } from "../lab/open-lab.ts";
 import { executionsOf, findStep } from "../run/next-move.ts";
 import type { Run } from "../run/run.ts";
@@ -18,17 +19,19 @@ import { decide, shouldWaitAgain } from "./decide.ts";
 
 /** Captures, diagnoses and decides. `step` is absent where checks failed in place of a step. */
 export async function judgeFailure(run: Run, step: Step | undefined): Promise<void> {
-  if (step && deservesLongerWait(run, step)) {
-    run.record({
-      type: "decided",
-      next: "extend",
-      reason: "The wait ran out while the install still advanced: waiting again.",
-    });
-    return;
-  }
+  const decision = await chooseNext(run, step);
+  // What a wrapped tool leaves running would be left by the bare tool too.
+  const hasEnded = (run.state.wrapped && decision.next === "stop") || (await endLeftovers(run.stepDir));
+  const mayStillRun = !hasEnded || run.execution.outcome?.mayStillRun;
+  const reason = "Part of the step may still be running, so nothing is started beside it.";
+  run.record({ type: "decided", ...(mayStillRun ? { next: "stop", reason } : decision) });
+}
+
+async function chooseNext(run: Run, step: Step | undefined): Promise<Decision> {
+  if (step && deservesLongerWait(run, step))
+    return { next: "extend", reason: "The wait ran out while the install still advanced: waiting again." };
   const diagnosis = await examine(run);
-  const decision: Decision = step ? decideAfter(run, step, diagnosis) : { next: "stop", reason: "A check failed." };
-  run.record({ type: "decided", ...decision });
+  return step ? decideAfter(run, step, diagnosis) : { next: "stop", reason: "A check failed." };
 }
 
 /** Saves the evidence of the last execution and names its cause, unless that is done already. */

@@ -8,6 +8,12 @@ export function lockKeys(plan: Plan): Record<string, string> {
   return Object.fromEntries(hosts.flatMap((host) => keysOf(host).map((key) => [key.toLowerCase(), host.name])));
 }
 
+/** What a run works on. A plan without hosts is taken to work on one lab for each set of values. */
+export function usedKeys(plan: Plan, vars: Record<string, string>): Record<string, string> {
+  if (plan.wrapped || plan.hosts.length > 0) return lockKeys(plan);
+  return { [`plan ${plan.file} ${JSON.stringify(Object.entries(vars).sort())}`]: "this plan's lab" };
+}
+
 function keysOf({ name, address, ssh, bmc }: Host): string[] {
   const login = `ssh ${ssh.jump ?? ""} ${address ?? name} ${ssh.port ?? 22}`;
   if (!bmc?.address) return [login];

@@ -4,7 +4,7 @@ import { formatDuration } from "../../formats/units.ts";
 import type { CheckResult } from "../../model/check.ts";
 import type { RunEnd } from "../../model/event.ts";
 import type { Step } from "../../model/plan.ts";
-import { failedChecksId } from "../../model/step-id.ts";
+import { failedChecksId, phaseOf } from "../../model/step-id.ts";
 import { toolStatus } from "../../process/supervised-tool.ts";
 import { sleep } from "../../process/timers.ts";
 import { examine, judgeFailure } from "../failure/judge.ts";
@@ -15,6 +15,7 @@ import { endAttempt, RunStopped, startAttempt } from "./attempt.ts";
 import { anyFailed, checkAtStart, checkBefore, checkLeftovers } from "./checks.ts";
 import { hasOnlyPrepared, type Move, nextMove } from "./next-move.ts";
 import type { Run } from "./run.ts";
+import { takeHosts } from "./take-hosts.ts";
 
 type Status = RunEnd["status"];
 
@@ -66,6 +67,7 @@ async function runStep(run: Run, step: Step): Promise<Status | undefined> {
   const results = await checkBefore(run, step);
   if (run.signal.aborted) return undefined;
   if (!anyFailed(results)) {
+    if (phaseOf(step.id) !== "prepare") await takeHosts(run);
     startExecution(run, step);
     await expectReboots(run, step);
     await execute(run, step.id);

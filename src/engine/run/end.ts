@@ -1,8 +1,9 @@
 import { existsSync } from "node:fs";
-import { codeOf, messageOf } from "../../model/errors.ts";
+import { messageOf } from "../../model/errors.ts";
 import type { RunEnd } from "../../model/event.ts";
 import { EXIT, interruptionExitCode } from "../../model/exit-code.ts";
 import { type RunState, runningStep } from "../../model/run-state.ts";
+import { describeDiskError, MAKE_ROOM } from "../../store/home.ts";
 import { cacheSummary } from "../../store/summaries.ts";
 import { readVariables } from "../../store/variables.ts";
 import { saveArtifacts } from "./artifacts.ts";
@@ -12,13 +13,11 @@ import type { Run } from "./run.ts";
 /** Closes what an error left open, and says how the run ends. */
 export async function breakOff(run: Run, error: unknown): Promise<RunEnd> {
   const { state } = run;
-  const isDiskFull = codeOf(error) === "ENOSPC";
-  const message = isDiskFull
-    ? `The disk of ${run.lab.home} is full. Make room with \`rerack prune\`, or set RERACK_HOME to a larger disk.`
-    : messageOf(error);
+  const diskProblem = describeDiskError(run.lab.home, error);
+  const message = diskProblem ? `${diskProblem}. ${MAKE_ROOM}` : messageOf(error);
   if (runningStep(state)) run.record({ type: "step-finished", outcome: { passed: false, message } });
   if (state.attempts.at(-1)?.status === "running") await endAttempt(run, "failed");
-  const status = state.attempts.length === 0 && (isDiskFull || error instanceof RunStopped) ? "refused" : "failed";
+  const status = state.attempts.length === 0 && (diskProblem || error instanceof RunStopped) ? "refused" : "failed";
   return { status, exitCode: EXIT[status], message };
 }
 

@@ -1,9 +1,13 @@
 import { join } from "node:path";
+import { someOf } from "../../formats/text.ts";
 import { messageOf } from "../../model/errors.ts";
 import type { Lab } from "../../model/lab.ts";
 import { mainSteps } from "../../model/plan.ts";
 import type { RunState } from "../../model/run-state.ts";
+import { phaseOf } from "../../model/step-id.ts";
+import { otherUse } from "../../store/last-use.ts";
 import { hasLiveTool } from "../../store/runs.ts";
+import { usedKeys } from "../lab/host-locks.ts";
 import { stepKindOf } from "../lab/open-lab.ts";
 import { createContext } from "../step/context.ts";
 import { expectNewKeys } from "../step/execute.ts";
@@ -11,12 +15,18 @@ import { ProgressReporter } from "../step/progress.ts";
 import { findStep } from "./next-move.ts";
 import type { Run } from "./run.ts";
 
-/** What makes the run's last attempt unfit to go on, such as expired certificates. */
+/** What makes the run's last attempt unfit to go on, such as another run on its hosts, or expired certificates. */
 export async function findObstacle(lab: Lab, run: RunState, from?: string): Promise<string | undefined> {
   const attempt = run.attempts.at(-1);
   // An attempt that has ended goes on only with `--from`. A new one makes its own certificates.
   if (!attempt || (!from && (attempt.status === "failed" || attempt.status === "passed"))) return undefined;
   const atAttempt = lab.at(attempt.workDir);
+  const firstOnHosts = mainSteps(lab.plan).findIndex(({ id }) => phaseOf(id) !== "prepare");
+  const startsOver = from !== undefined && mainSteps(lab.plan).findIndex(({ id }) => id === from) <= firstOnHosts;
+  const hasUsedHosts = attempt.steps.some(({ phase }) => phase !== "prepare");
+  const later = hasUsedHosts && !startsOver && otherUse(lab.home, usedKeys(atAttempt.plan, run.vars), run.id);
+  if (later)
+    return `Run ${later.runId} has worked on ${someOf(later.names)} since, so this run's install is no longer there.`;
   return (await Promise.all(lab.products.map((product) => product.resumeObstacle?.(atAttempt)))).find(Boolean);
 }
 

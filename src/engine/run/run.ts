@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { loadSignatures, type SignatureSet } from "../../diagnose/signatures.ts";
 import { BootTracker } from "../../evidence/boots.ts";
+import { continueAfter, now } from "../../model/clock.ts";
 import type { EventBody, RunEvent, RunStart } from "../../model/event.ts";
 import type { Lab } from "../../model/lab.ts";
 import type { Listener } from "../../model/listener.ts";
@@ -46,6 +47,8 @@ export class Run {
   /** The work folder of the last install that an earlier run of the plan began. */
   readonly previousWorkDir?: string;
   readonly releases: Releases;
+  /** It has told earlier runs that the hosts are its own now. */
+  hasTakenHosts = false;
   readonly boots: BootTracker;
   readonly #journal: Journal;
   #signatures?: SignatureSet;
@@ -62,11 +65,12 @@ export class Run {
     this.boots = new BootTracker({
       ssh: lab.ssh,
       dir,
-      step: () => ({ dir: this.stepDir, ageSeconds: (Date.now() - Date.parse(this.execution.startedAt)) / 1000 }),
+      step: () => ({ dir: this.stepDir, ageSeconds: (now() - Date.parse(this.execution.startedAt)) / 1000 }),
       onReboot: ({ name }, isPlanned) => this.record({ type: "host-rebooted", host: name, isPlanned }),
     });
     if ("resumed" in from) {
       this.state = from.resumed;
+      continueAfter(this.state.lastEventAt);
       return;
     }
     const event = this.#write({ type: "run-started", ...from.start } as const);

@@ -9,6 +9,7 @@ import { passOutputOn } from "./output.ts";
 import { ProgressReporter } from "./progress.ts";
 import { watchForReboots } from "./reboots.ts";
 import { runKind } from "./run-kind.ts";
+import { tendLogs } from "./tend-logs.ts";
 import { watchStep } from "./watch.ts";
 
 /** Runs, or picks up, the execution that was started last, and records how it ended. */
@@ -25,9 +26,11 @@ export async function execute(run: Run, stepId: string): Promise<void> {
   expectNewKeys(step, lab);
   const output = passOutputOn(run, stepDir);
   const watch = watchStep(run, step, stepDir, (finding) => ender.endUnlessExited("early-stop", finding));
+  const stopTending = tendLogs(run);
   const stopLooking = watchForReboots(run, step, lab);
   const outcome = await ender.awaitOutcome(watch.ready.then(() => runKind(step, context)));
   await Promise.all([output.stop(), watch.stop(), progress.close(), context.settle(), stopLooking()]);
+  await stopTending();
   const verdict = ender.verdict(outcome);
   if (!verdict.outcome.passed) run.boots.expectNone(selectHosts(lab.plan.hosts, step.reinstalls));
   run.record({ type: "step-finished", ...verdict });

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { endOfGap } from "../../files/capped-log.ts";
 import { type Follower, followFile, readTail, sizeOf } from "../../files/follow-file.ts";
 import type { OutputStream } from "../../model/step.ts";
 import type { Run } from "../run/run.ts";
@@ -8,6 +9,8 @@ const PROMPT_BYTES = 2000;
 const PROMPT_IDLE_MS = 2000;
 
 type Receiver = (stream: OutputStream, chunk: Buffer) => void | Promise<void>;
+
+const readers = new Map<Follower, string>();
 
 export function logOf(stepDir: string, stream: OutputStream): string {
   return join(stepDir, `${stream}.log`);
@@ -20,22 +23,29 @@ export function followOutput(
 ): Follower {
   const followers = STREAMS.map((stream) => {
     const log = logOf(stepDir, stream);
-    return followFile(log, offsetOf(log), (chunk) => receive(stream, chunk));
+    const follower = followFile(log, Math.max(offsetOf(log), endOfGap(log)), (chunk) => receive(stream, chunk));
+    readers.set(follower, log);
+    return follower;
   });
   return {
     async stop() {
-      await Promise.all(followers.map((follower) => follower.stop()));
+      await Promise.all(followers.map((follower) => follower.stop().finally(() => readers.delete(follower))));
     },
   };
 }
 
+/** How far all who follow this log have read it. */
+export function readUpTo(log: string): number {
+  return Math.min(...[...readers].flatMap(([follower, path]) => (path === log ? (follower.position?.() ?? []) : [])));
+}
+
 /** Passes a step's output to the listeners that want it, with the secrets in stderr masked. */
 export function passOutputOn(run: Run, stepDir: string): Follower {
-  const readers = run.settings.listeners.filter((listener) => listener.onOutput);
-  if (readers.length === 0) return { stop: async () => {} };
+  const takers = run.settings.listeners.filter((listener) => listener.onOutput);
+  if (takers.length === 0) return { stop: async () => {} };
   const masker = run.lab.secrets.createMasker();
   const send: Receiver = async (stream, chunk) => {
-    if (chunk.length > 0) for (const reader of readers) await reader.onOutput?.(stream, chunk);
+    if (chunk.length > 0) for (const taker of takers) await taker.onOutput?.(stream, chunk);
   };
   let idle: NodeJS.Timeout | undefined;
   const follower = followOutput(stepDir, async (stream, chunk) => {

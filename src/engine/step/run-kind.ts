@@ -1,10 +1,11 @@
 import { missingTool } from "../../checks/this-machine.ts";
 import type { Finding } from "../../model/diagnosis.ts";
-import { codeOf, messageOf } from "../../model/errors.ts";
+import { messageOf } from "../../model/errors.ts";
 import type { Step } from "../../model/plan.ts";
 import type { StepContext, StepOutcome } from "../../model/step.ts";
 import { UsageError } from "../../model/usage-error.ts";
 import { toolStatus } from "../../process/supervised-tool.ts";
+import { describeDiskError, MAKE_ROOM } from "../../store/home.ts";
 import { stepKindOf } from "../lab/open-lab.ts";
 
 const COMMAND_NOT_FOUND = 127;
@@ -34,13 +35,14 @@ export async function runKind(step: Step, context: StepContext): Promise<StepOut
         fix: "Correct the step or its input.",
       });
     }
+    const diskProblem = describeDiskError(lab.home, error);
     return failure(
-      codeOf(error) === "ENOSPC"
+      diskProblem
         ? {
             id: "rerack-disk-full",
             category: "disk",
-            summary: `The disk of ${lab.home} is full.`,
-            fix: "Make room with `rerack prune`, or set RERACK_HOME to a larger disk.",
+            summary: `${diskProblem}.`,
+            fix: MAKE_ROOM,
           }
         : {
             id: "step-error",

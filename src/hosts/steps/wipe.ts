@@ -82,6 +82,7 @@ async function wipeHost(
 ): Promise<void> {
   for (const disk of inspection.listed) say(`wiping ${describeDisk(disk)}`);
   if (wipe.uefi) await removeBootEntries(host, inspection, context, say);
+  if (inspection.listed.some(holdsSystem)) await context.lab.ssh.expectSilence(host);
   await erase(host, inspection, context, say);
   (await wipeResults(context.lab)).set(host.name, afterWipe(inspection));
   if (!inspection.listed.some(holdsSystem)) return;

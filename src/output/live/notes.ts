@@ -20,6 +20,7 @@ export function notesOf(event: RunEvent, run: RunState, style: Style): string[] 
     case "warning":
       return note("!", "yellow", event.message);
     case "host-key-changed":
+    case "step-stalled":
     case "host-rebooted": {
       const text = noteOf(event);
       return text ? note("·", "dim", text) : [];

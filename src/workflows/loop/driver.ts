@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { formatDuration } from "../../formats/units.ts";
+import { continueAfter, now } from "../../model/clock.ts";
 import { messageOf } from "../../model/errors.ts";
 import type { LoopState } from "../../model/loop.ts";
 import { lastFailure, type RunState } from "../../model/run-state.ts";
@@ -27,12 +28,15 @@ const STOP_POLL_SECONDS = 1;
 
 export interface LoopWork {
   rules: LoopRules;
-  /** Starts the run, or takes it on from where it stands. */
-  carryOut(planned: PlannedRun): Promise<RunState>;
+  /** Starts the run, or takes it on from where it stands. Gives nothing for one that cannot go on. */
+  carryOut(planned: PlannedRun): Promise<RunState | undefined>;
   /** Whether the failed check judges the plan and its configs, which waiting cannot mend. */
   isInputCheck(id: string): boolean;
   /** Why no run can start now, such as a full disk. */
   obstacle(): string | undefined;
+  stalledAfterSeconds: number;
+  /** Once for each time that the lab refuses every run for that long. */
+  onStalled(loop: LoopRecord, why: string): Promise<void>;
   afterRun(loop: LoopRecord): void;
   redact(text: string): string;
 }
@@ -46,6 +50,7 @@ export class LoopDriver {
   readonly #work: LoopWork;
   readonly #journal: Journal;
   #isObstructed = false;
+  #refused?: { since: number; isReported: boolean };
 
   constructor(request: Request, opening: Opening, work: LoopWork) {
     const owner = ownIdentity();
@@ -54,6 +59,7 @@ export class LoopDriver {
     this.#journal = new Journal(join(("resumed" in opening ? opening.resumed : opening).dir, EVENTS_FILE));
     if ("resumed" in opening) {
       this.#record = opening.resumed;
+      continueAfter(this.#record.finishedAt ?? this.#record.startedAt);
       this.#note({ type: "loop-resumed", owner });
       return;
     }
@@ -102,6 +108,10 @@ export class LoopDriver {
       const reason = record.pending ? undefined : this.#planRun();
       if (!record.pending) return reason;
       const run = await this.#work.carryOut(record.pending);
+      if (!run) {
+        this.#note({ type: "run-given-up" });
+        continue;
+      }
       if (run.status === "interrupted" && signal.aborted) break;
 
       const isConfigRefused = run.checks.some(({ id, status }) => status === "fail" && this.#work.isInputCheck(id));
@@ -111,10 +121,11 @@ export class LoopDriver {
         if (isTriedAgain) continue;
       }
       waitSeconds = FIRST_WAIT_SECONDS;
+      this.#refused = undefined;
       const needsPerson = run.status === "refused" ? isConfigRefused : lastFailure(run)?.diagnosis?.action === "stop";
       this.#note({ type: "run-counted", run: summarise(run), needsPerson });
       this.#work.afterRun(record);
-      if (rules.pauseSeconds > 0 && "valueIndex" in nextLoopMove(record, rules, Date.now())) {
+      if (rules.pauseSeconds > 0 && "valueIndex" in nextLoopMove(record, rules, now())) {
         this.#request.onMessage(`Pausing for ${formatDuration(rules.pauseSeconds)}.`);
         await this.#pause(rules.pauseSeconds);
       }
@@ -124,11 +135,11 @@ export class LoopDriver {
 
   #planRun(): string | undefined {
     if (isStopRequested(this.#record.dir)) return "It was told to stop.";
-    const move = nextLoopMove(this.#record, this.#work.rules, Date.now());
+    const move = nextLoopMove(this.#record, this.#work.rules, now());
     if ("end" in move) return move.end;
     const obstacle = this.#work.obstacle();
     this.#isObstructed = obstacle !== undefined;
-    if (!obstacle) this.#note({ type: "run-planned", runId: newId(), valueIndex: move.valueIndex });
+    if (!obstacle) this.#note({ type: "run-planned", runId: newId(this.#request.home), valueIndex: move.valueIndex });
     return obstacle;
   }
 
@@ -137,8 +148,17 @@ export class LoopDriver {
     const { rules } = this.#work;
     const reason = summarise(run).summary ?? "";
     this.#request.onMessage(`The lab refused a run: ${reason} Checking again in ${formatDuration(seconds)}.`);
+    this.#refused ??= { since: now(), isReported: false };
+    const refusedSeconds = (now() - this.#refused.since) / 1000;
+    if (!this.#refused.isReported && refusedSeconds >= this.#work.stalledAfterSeconds) {
+      this.#refused.isReported = true;
+      await this.#work.onStalled(
+        this.#record,
+        `The lab has refused every run for ${formatDuration(refusedSeconds)}: ${reason}`,
+      );
+    }
     await this.#pause(seconds);
-    if (isStopRequested(this.#record.dir) || secondsLeft(this.#record, rules, Date.now()) <= 0) return false;
+    if (isStopRequested(this.#record.dir) || secondsLeft(this.#record, rules, now()) <= 0) return false;
     // In this order, a crash in between only leads to the same id being started again.
     removeFolder(folderOf(this.#request.home, "runs", run.id));
     this.#note({ type: "run-withdrawn", reason });
@@ -148,9 +168,9 @@ export class LoopDriver {
   async #pause(seconds: number): Promise<void> {
     const { rules } = this.#work;
     const { signal } = this.#request;
-    const end = Date.now() + Math.min(seconds, secondsLeft(this.#record, rules, Date.now())) * 1000;
-    while (Date.now() < end && !signal.aborted && !isStopRequested(this.#record.dir)) {
-      await sleep(Math.min(STOP_POLL_SECONDS, (end - Date.now()) / 1000), signal);
+    const end = now() + Math.min(seconds, secondsLeft(this.#record, rules, now())) * 1000;
+    while (now() < end && !signal.aborted && !isStopRequested(this.#record.dir)) {
+      await sleep(Math.min(STOP_POLL_SECONDS, (end - now()) / 1000), signal);
     }
   }
 

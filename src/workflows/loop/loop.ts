@@ -2,23 +2,24 @@ import { lackOfRoom } from "../../checks/this-machine.ts";
 import { checksOf } from "../../engine/lab/open-lab.ts";
 import { Releases } from "../../engine/run/releases.ts";
 import type { YamlFile } from "../../formats/yaml/file.ts";
+import { now } from "../../model/clock.ts";
 import { messageOf } from "../../model/errors.ts";
 import type { Lab } from "../../model/lab.ts";
 import type { RunState } from "../../model/run-state.ts";
 import { UsageError } from "../../model/usage-error.ts";
-import { notifyLoop } from "../../output/notify.ts";
 import { latest } from "../../store/find.ts";
 import { createFolder, folderOf, newId } from "../../store/folders.ts";
 import { lock } from "../../store/locks.ts";
 import { isResumable, type LoopRecord, type LoopRules, type PlannedRun, readLoop } from "../../store/loops.ts";
 import { foldRun } from "../../store/runs.ts";
+import { notifyOfEarlierRuns, notifyOfLoop, notifyOfRun, notifyOfStall } from "../notify.ts";
 import type { RunOptions } from "../options.ts";
 import { type Invocation, invocationOf, planOf, readInvocation, saveInvocation } from "../plans/invocation.ts";
 import { fingerprintOf } from "../plans/open-plan.ts";
 import { clearForStart } from "../preflight.ts";
 import { applyRetention } from "../prune.ts";
 import { type Request, withLab } from "../request.ts";
-import { CannotResume, notifyOf, type RunOrder, startOrResume } from "../single-run.ts";
+import { CannotResume, type RunOrder, startOrResume } from "../single-run.ts";
 import { LoopDriver, type LoopWork } from "./driver.ts";
 import { exportLoopReports, writeLoopReports } from "./reports.ts";
 
@@ -77,8 +78,8 @@ function runLoop(asked: Request, order: LoopOrder): Promise<LoopRecord> {
   return withLab(request, source, options, async (opened) => {
     await clearForStart(request, opened, options, variants);
     const lab = await opened.readConfigs();
-    const { plan, secrets, env } = lab;
-    const id = resumed?.id ?? newId();
+    const { plan, secrets } = lab;
+    const id = resumed?.id ?? newId(request.home);
     const dir = resumed?.dir ?? createFolder(request.home, "loops", id);
     const name = secrets.redact(plan.name);
     const locking = await lock(request.home, { id, name, dir, keys: { [`loop ${id}`]: id } });
@@ -90,11 +91,11 @@ function runLoop(asked: Request, order: LoopOrder): Promise<LoopRecord> {
       const opening = resumed ? { resumed } : { id, dir, name, planFile: plan.file };
       const driver = new LoopDriver(request, opening, workOf(request, order, lab, { loopId: id, releases }));
       request.onMessage(`Loop ${id}. To end it after its current run: rerack loop --stop ${id}`);
+      await notifyOfEarlierRuns(request, lab);
       const loop = await driver.run();
       saveReports(request, loop, options);
       request.onResult?.({ loop });
-      for (const warning of await notifyLoop(loop, { settings: plan.notify, secrets, cwd: plan.dir, env }))
-        request.onMessage(warning);
+      await notifyOfLoop(request, lab, loop);
       return loop;
     } finally {
       await releases.endAll();
@@ -127,18 +128,25 @@ function workOf(request: Request, order: LoopOrder, lab: Lab, ofLoop: OfLoop): L
         `There is no room for another run: ${lack}. Make room with \`rerack prune\`, then: rerack resume ${ofLoop.loopId}`
       );
     },
+    stalledAfterSeconds: lab.plan.watch.stalledAfterSeconds,
+    onStalled: (loop, why) => notifyOfStall(request, lab, { loop }, why),
     afterRun(loop) {
       const run = loop.runs.at(-1);
       if (run) request.onLoopRun?.(run, loop);
       applyRetention(request, lab.plan);
-      if (Date.now() - reportedAt < REPORT_INTERVAL_MS) return;
-      reportedAt = Date.now();
+      if (now() - reportedAt < REPORT_INTERVAL_MS) return;
+      reportedAt = now();
       saveReports(request, loop, order.invocation.options);
     },
   };
 }
 
-function carryOut(request: Request, order: LoopOrder, ofLoop: OfLoop, planned: PlannedRun): Promise<RunState> {
+function carryOut(
+  request: Request,
+  order: LoopOrder,
+  ofLoop: OfLoop,
+  planned: PlannedRun,
+): Promise<RunState | undefined> {
   const invocation = invocationOfRun(order, planned.valueIndex);
   const [id, dir] = [planned.runId, folderOf(request.home, "runs", planned.runId)];
   return withLab(request, planOf(request, invocation, order.yaml), invocation.options, async (lab) => {
@@ -146,12 +154,12 @@ function carryOut(request: Request, order: LoopOrder, ofLoop: OfLoop, planned: P
     if (begun?.isSaved && begun.status !== "interrupted") return begun;
     try {
       const run = await startOrResume(request, lab, { id, dir, invocation, ...ofLoop });
-      if (run.status === "failed") await notifyOf(request, lab, run);
+      await notifyOfRun(request, lab, run);
       return run;
     } catch (error) {
-      if (!(begun && error instanceof CannotResume)) throw error;
-      request.onMessage(`Run ${id} is given up: ${error.obstacle}`);
-      return { ...begun, status: "interrupted", message: error.obstacle };
+      if (!(error instanceof CannotResume)) throw error;
+      request.onMessage(`Run ${id} is given up, and a new one takes its place: ${error.obstacle}`);
+      return undefined;
     }
   });
 }

@@ -4,14 +4,12 @@ import { readYamlFile, type YamlFile } from "../../formats/yaml/file.ts";
 import type { Plan, PlanSource } from "../../model/plan.ts";
 import { UsageError } from "../../model/usage-error.ts";
 import { isSecretName } from "../../redact/secret-names.ts";
+import { INVOCATION_FILE } from "../../store/folders.ts";
 import type { LoopRules } from "../../store/loops.ts";
 import type { RunOptions, WrapperOptions } from "../options.ts";
 import type { Request } from "../request.ts";
 import { adjust, fingerprintOf, fixedPlan, openPlan, warnOfSlips } from "./open-plan.ts";
 import { type WrappedCall, wrapperPlan } from "./wrapper-plan.ts";
-
-// Private, and never bundled: the arguments are kept as they were given.
-const INVOCATION_FILE = ".launch.json";
 
 interface PlanReference {
   file: string;

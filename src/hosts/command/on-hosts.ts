@@ -1,0 +1,114 @@
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
+import { fileNameOf } from "../../formats/text.ts";
+import type { Finding } from "../../model/diagnosis.ts";
+import { type Host, type HostSelector, type Step, selectHosts } from "../../model/plan.ts";
+import type { SshError } from "../../model/ssh.ts";
+import type { StepContext, StepOutcome } from "../../model/step.ts";
+import { isRefusal } from "../../ssh/failures.ts";
+import { lastLineOfFile } from "./last-line.ts";
+import { runJob } from "./remote-job.ts";
+
+interface RemoteCommand {
+  command: string[];
+  become: boolean;
+}
+
+interface HostResult {
+  host: string;
+  exitCode?: number;
+  message?: string;
+  finding?: Finding;
+  mayStillRun: boolean;
+}
+
+export async function runOnHosts(
+  step: Step<RemoteCommand>,
+  selector: HostSelector,
+  context: StepContext,
+): Promise<StepOutcome> {
+  const failedBefore = context.repeats?.failedHosts;
+  const chosen = selectHosts(context.lab.plan.hosts, selector);
+  const hosts = failedBefore?.length ? chosen.filter(({ name }) => failedBefore.includes(name)) : chosen;
+  if (hosts.length === 0) {
+    const summary = `No host of the plan is ${selector.join(" or ")}.`;
+    const fix = "Give the hosts their `role` in the plan, or name them in the step.";
+    return {
+      passed: false,
+      finding: { id: "no-hosts-chosen", category: "config", summary, fix, action: "stop", evidence: [] },
+    };
+  }
+
+  const awaiting = new Set(hosts.map(({ name }) => name));
+  const failures: HostResult[] = [];
+  const report = (): void => {
+    const counts = { total: hosts.length, ok: hosts.length - awaiting.size - failures.length, failed: failures.length };
+    context.report({ awaiting: [...awaiting], hosts: counts });
+  };
+  report();
+  await Promise.all(
+    hosts.map(async (host) => {
+      const result = await runOnHost(step, host, context, report);
+      context.log(`${host.name}: ${result.exitCode === undefined ? result.message : `exit ${result.exitCode}`}`);
+      if (result.exitCode !== 0) failures.push(result);
+      awaiting.delete(host.name);
+      report();
+    }),
+  );
+  const first = failures.find(({ mayStillRun }) => mayStillRun) ?? failures[0];
+  if (!first) return { passed: true, exitCode: 0 };
+  const { host, exitCode, message, finding, mayStillRun } = first;
+  return {
+    passed: false,
+    exitCode,
+    finding,
+    mayStillRun: mayStillRun || undefined,
+    message: `${host}: ${message}`,
+    failedHosts: failures.map((one) => one.host),
+  };
+}
+
+async function runOnHost(
+  step: Step<RemoteCommand>,
+  host: Host,
+  context: StepContext,
+  onNews: () => void,
+): Promise<HostResult> {
+  const dir = join(context.stepDir, "hosts", fileNameOf(host.name));
+  mkdirSync(dir, { recursive: true });
+  const log = join(dir, "output.log");
+  const attemptVariables = Object.entries(context.lab.env).filter(([name]) =>
+    /^RERACK_(ATTEMPT|SERVE_URL)$/.test(name),
+  );
+  const env = { ...Object.fromEntries(attemptVariables), ...step.env };
+  const { mayStillRun, ...end } = await runJob(host, { ...step.config, env, log, onOutput: onNews }, context);
+  if ("exitCode" in end)
+    return { host: host.name, mayStillRun, ...end, message: lastLineOfFile(log) ?? `exit ${end.exitCode}` };
+  if (end.problem === "ended") return { host: host.name, mayStillRun, message: "the command was ended" };
+  const finding = findingOf(host, end.problem, mayStillRun);
+  return { host: host.name, mayStillRun, message: finding.summary, finding };
+}
+
+function findingOf({ name }: Host, problem: SshError | "gone", mayStillRun: boolean): Finding {
+  const base = { id: "ssh-lost", category: "ssh" as const, evidence: [] };
+  if (problem === "gone") {
+    const summary = `the command on ${name} ended without an exit code, as in a reboot`;
+    return {
+      ...base,
+      summary,
+      fix: "Check why the host rebooted. To restart a host, use a `reboot` step.",
+      action: "repeat",
+    };
+  }
+  if (mayStillRun) {
+    const summary = `${name} was lost while the command ran, and may still be running it (${problem.message})`;
+    return {
+      ...base,
+      summary,
+      fix: "See on the host that it has ended, then go on with `rerack resume --from`.",
+      action: "stop",
+    };
+  }
+  const { failure, message, fix } = problem;
+  return { ...base, id: `ssh-${failure}`, summary: message, fix, action: isRefusal(problem) ? "stop" : "repeat" };
+}
