@@ -1,8 +1,10 @@
-// Diagnosis of a very large log, against grep -F with the literals that rerack looks for.
+// Diagnosis of large logs against grep -F, and of a small one against the start of Node.
 import { spawnSync } from "node:child_process";
-import { appendFileSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { appendFileSync, existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { builtInSignatureFiles } from "../../src/diagnose/matching/built-in.ts";
+import { readSignatureFile } from "../../src/diagnose/matching/signature-file.ts";
 import { loadSignatures } from "../../src/diagnose/signatures.ts";
 import { packageFile } from "../../src/files/package-files.ts";
 
@@ -51,11 +53,73 @@ function timed(program, args, env = {}) {
   return { time: performance.now() - start, stdout: String(result.stdout), megabytes: Number(result.output[3]) / 1000 };
 }
 
-function diagnose(file, home) {
+function diagnose(file, home, expected = "disk-full") {
   const args = ["--import", REPORT_MEMORY, packageFile("bin/rerack.js"), "--json", "diagnose", file];
   const result = timed(process.execPath, args, { RERACK_HOME: home });
-  if (JSON.parse(result.stdout).id !== "disk-full") throw new Error(`the cause at the end of ${file} was missed`);
+  if (JSON.parse(result.stdout).id !== expected) throw new Error(`the end of ${file} was missed`);
   return result;
+}
+
+const REAL_LOGS = packageFile("../shared/real-logs");
+
+/** The two take turns, so that a change in the machine's load meets both. */
+function medianRatio(rounds, ours, peer) {
+  return Array.from({ length: rounds }, () => ours().time / peer().time).sort((a, b) => a - b)[rounds >> 1];
+}
+
+/** The outside samples, where they are at hand, repeated to the size. */
+function realLogRows(dir, megabytes) {
+  if (!existsSync(REAL_LOGS)) return [];
+  const examples = builtInSignatureFiles()
+    .flatMap(readSignatureFile)
+    .map(({ signature }) => signature.examples[0]);
+  const literals = join(dir, "100-literals");
+  const starts = new Set(examples.map((text) => text.split("\n")[0].slice(0, 24)));
+  writeFileSync(literals, `${[...starts].slice(0, 100).join("\n")}\n`);
+  const kinds = { "real logs": /^/, "healthy installer and Ansible logs": /^ok-/ };
+  return Object.entries(kinds).flatMap(([kind, names]) => {
+    const files = readdirSync(REAL_LOGS)
+      .filter((name) => names.test(name))
+      .map((name) => join(REAL_LOGS, name, "input.log"));
+    const all = Buffer.concat(files.filter((file) => existsSync(file)).map((file) => readFileSync(file)));
+    const file = join(dir, "real.log");
+    writeFileSync(file, "");
+    for (let size = 0; size < megabytes * 1e6; size += all.length) appendFileSync(file, all);
+    appendFileSync(file, `\nPLAY [last] ***\nfatal: [n1]: FAILED! => {"msg": "${CAUSE}"}\n`);
+    const grep = () => timed("grep", ["-c", "-F", "-f", literals, file], { LC_ALL: "C" });
+    const name = `${megabytes} MB of ${kind}`;
+    return [
+      {
+        name: `${name}, time`,
+        ratio: medianRatio(3, () => diagnose(file, dir), grep),
+        peer: "grep -F with 100 literals",
+        limit: 3,
+      },
+      { name: `${name}, memory`, megabytes: diagnose(file, dir).megabytes, limit: 200 },
+    ];
+  });
+}
+
+/** By processor time, which the shell's `times` gives for its children. */
+function smallLogRow(dir, megabyte) {
+  const file = writeLog(join(dir, "forty.log"), `${megabyte.split("\n", 39).join("\n")}\n`, 1);
+  const cost = (...args) => {
+    const env = { PATH: process.env.PATH, HOME: dir, RERACK_HOME: dir };
+    const script = 'for _ in 1 2 3 4 5; do "$@" >/dev/null || exit; done; times';
+    const { stdout, status } = spawnSync("bash", ["-c", script, "bash", process.execPath, ...args], { env });
+    if (status !== 0) throw new Error(`${args.join(" ")} ended with ${status}`);
+    const [user, system] = String(stdout)
+      .match(/[\d.]+(?=s)/g)
+      .slice(-2)
+      .map(Number);
+    return { time: user + system };
+  };
+  const ratio = medianRatio(
+    5,
+    () => cost(packageFile("bin/rerack.js"), "diagnose", file),
+    () => cost("-e", "0"),
+  );
+  return { name: "a 40-line log, processor time", ratio, peer: "node -e 0", limit: 4 };
 }
 
 export default async function ({ quick }) {
@@ -72,6 +136,8 @@ export default async function ({ quick }) {
     const oneLine = measure("line.log", megabyte.replaceAll("\n", " "), size);
     const allMatch = measure("matches.log", `${CAUSE}\n`.repeat(1e6 / CAUSE.length), size);
     return [
+      smallLogRow(dir, megabyte),
+      ...realLogRows(dir, size * 2),
       {
         name: `a ${size * 10} MB log, time`,
         ratio: large.time / grep.time,

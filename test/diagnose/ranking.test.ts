@@ -1,8 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { diagnoseText } from "./support.ts";
+import { diagnoseText, idOf, lines } from "./support.ts";
 
-const lines = (...texts) => `${texts.join("\n")}\n`;
-const idOf = async (input, options?) => (await diagnoseText(input, options)).id;
 const fatal = (host, msg) => `fatal: [${host}]: FAILED! => ${JSON.stringify({ changed: false, msg })}`;
 const recap = (failed) => lines("PLAY RECAP ***", `n1 : ok=3  changed=1  unreachable=0  failed=${failed}  skipped=0`);
 

@@ -1,7 +1,9 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { builtInSignatureFiles } from "../../src/diagnose/matching/built-in.ts";
+import { isHint } from "../../src/diagnose/matching/signature.ts";
 import { readSignatureFile } from "../../src/diagnose/matching/signature-file.ts";
+import { messagesOf } from "../../src/diagnose/records/messages.ts";
 import { CAUSE_CATEGORIES } from "../../src/model/diagnosis.ts";
 import { diagnoseText } from "./support.ts";
 
@@ -17,15 +19,27 @@ describe("the built-in signatures", () => {
     expect(CAUSE_CATEGORIES.filter((category) => !builtIn.some((one) => one.category === category))).toEqual([]);
   });
 
-  test("end with their examples, which the loader cuts off", () => {
-    const entries = builtInSignatureFiles().flatMap((file) => readFileSync(file, "utf8").split(/^(?=- id:)/m));
-    const lastKeys = entries.map((entry) =>
-      entry
-        .match(/^ {2}\w+:/gm)
-        .slice(-2)
-        .join(""),
-    );
-    expect(new Set(lastKeys)).toEqual(new Set(["  examples:  counterexamples:"]));
+  test("have an example for each pattern, and a counterexample", () => {
+    const unshown = builtIn.flatMap(({ match, examples }) => {
+      const messages = examples.flatMap(messagesOf);
+      return match.filter((pattern) => !messages.some((message) => new RegExp(pattern, "i").test(message)));
+    });
+    expect(unshown).toEqual([]);
+    expect(builtIn.filter(({ counterexamples }) => counterexamples.length === 0)).toEqual([]);
+  });
+
+  test("keep every released id, since retry.rules may name it", () => {
+    const released = readFileSync(new URL("released-ids.txt", import.meta.url), "utf8")
+      .trim()
+      .split("\n");
+    expect(released.filter((id) => !builtIn.some((one) => one.id === id))).toEqual([]);
+  });
+
+  test("that are a guess are never watched, and advise nothing", async () => {
+    const guesses = builtIn.filter(isHint);
+    expect(guesses.filter(({ watch }) => watch)).toEqual([]);
+    for (const { examples } of guesses)
+      expect(await diagnoseText(examples[0], { failed: true })).toMatchObject({ confidence: "low", action: "unclear" });
   });
 
   test("name the same cause inside the result of a task on localhost", async () => {

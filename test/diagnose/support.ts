@@ -17,3 +17,6 @@ export async function diagnoseText(input, { failed = false } = {}) {
   const sources = files.map(([file, text]) => ({ file, path: file, text: chunksOf(text) }));
   return judge(await readAll(sources, signatures), signatures, failed);
 }
+
+export const idOf = async (input, options?) => (await diagnoseText(input, options)).id;
+export const lines = (...texts) => `${texts.join("\n")}\n`;

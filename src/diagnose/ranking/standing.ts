@@ -1,8 +1,8 @@
 // Healthy hosts log errors all the time. One counts only if it did not clear, and happened in this attempt.
 import { isVague } from "../matching/signature.ts";
 import { type Hit, isError, type Tally } from "../reading/hits.ts";
-import type { LogFacts } from "../reading/log-reader.ts";
 import type { Recurrence } from "../reading/services.ts";
+import type { LogExtent } from "../records/read-records.ts";
 import { hasYear, timeOf } from "../records/record.ts";
 
 /** The kubelet tries again within five minutes. */
@@ -12,13 +12,11 @@ const EXCERPT = { lines: 200, seconds: 60 };
 export const LAST_LINES = 10;
 const SEVERAL = 3;
 
-type Extent = Pick<LogFacts, "lines" | "stamp" | "firstStamp">;
-
 /** Whether what a service logged still holds at the end of its log. */
-export function stillStands({ course, signature, hits }: Tally, log: Extent): boolean {
+export function stillStands({ course, signature, hits }: Tally, log: LogExtent): boolean {
   if (!course) return true;
   const { times, death, isKernel, wasOvertaken } = course;
-  const end = Math.max(timeOf(log.stamp ?? "") ?? 0, times?.last ?? 0);
+  const end = Math.max(timeOf(log.lastStamp ?? "") ?? 0, times?.last ?? 0);
   const isExcerpt = log.lines < EXCERPT.lines || Math.abs(end - (timeOf(log.firstStamp ?? "") ?? 0)) < EXCERPT.seconds;
   const isRecent = ({ last }: Recurrence): boolean => end - last <= LONGEST_BACKOFF;
   if (death?.state === "succeeded") return false;

@@ -2,14 +2,14 @@
 import type { Bytes } from "../../formats/byte-stream.ts";
 import type { Matcher } from "../matching/matcher.ts";
 import { clearsAll, isHint, isSymptom, type Signature } from "../matching/signature.ts";
-import { type LogEnd, type RecordReader, readRecords } from "../records/read-records.ts";
+import { type LogExtent, type RecordReader, readRecords } from "../records/read-records.ts";
 import type { LogRecord } from "../records/record.ts";
 import { addHit, type Hit, isError, type Standing, type Tallies, type Tally } from "./hits.ts";
 import { type Message, meaningOfFolds, meaningsFor, type RatedMatch } from "./line-meaning.ts";
 import { Playbook } from "./playbook.ts";
 import { type Death, Services } from "./services.ts";
 
-export interface LogFacts extends LogEnd {
+export interface LogFacts extends LogExtent {
   /** Of the last command, since its last success. */
   tallies: Tally[];
   success?: Hit;
@@ -17,12 +17,10 @@ export interface LogFacts extends LogEnd {
   superseded: Tally[];
   /** What earlier commands said that still holds. */
   lent: Tally[];
-  /** Of the first line that was looked at. */
-  firstStamp?: string;
 }
 
 export interface LogReader extends RecordReader {
-  end(end: LogEnd): LogFacts;
+  end(extent: LogExtent): LogFacts;
 }
 
 /** `isService`: the whole log is that of a service or a container, whatever its lines look like. */
@@ -59,7 +57,6 @@ export function createLogReader(matcher: Matcher, isServiceLog = false): LogRead
   let command = 0;
   let order = 0;
   let isAnsibleLog = false;
-  let firstStamp: string | undefined;
 
   function hitOf(record: LogRecord, message: Message, index: number, standing: Standing): Hit {
     const text = message.isFirst ? record.text : message.text;
@@ -180,7 +177,6 @@ export function createLogReader(matcher: Matcher, isServiceLog = false): LogRead
   return {
     skip: (block, cursor) => matcher.skip(block, cursor, stretch.playbook.current !== undefined),
     read(record, folds) {
-      firstStamp ??= record.stamp;
       if (record.command !== command) {
         closeRecap();
         startOver();
@@ -196,11 +192,11 @@ export function createLogReader(matcher: Matcher, isServiceLog = false): LogRead
       for (const message of meaningOfFolds(folds(), matcher))
         for (const match of message.matches) note(match, message, record, death);
     },
-    end(end) {
+    end(extent) {
       closeRecap();
       noteUnfinished();
       const tallies = withNeeds([...ownTallies(), ...stretch.services.tallies()]);
-      return { ...end, firstStamp, tallies, success: stretch.success, superseded: withNeeds(superseded), lent };
+      return { ...extent, tallies, success: stretch.success, superseded: withNeeds(superseded), lent };
     },
   };
 }

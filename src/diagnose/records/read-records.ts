@@ -8,7 +8,8 @@ const NEWLINE = 10;
 /** A longer line is read in overlapping pieces, each a record with the same line number. */
 const MAX_LINE_BYTES = 256 * 1024;
 const OVERLAP_BYTES = 1024;
-const TAIL_BYTES = 16 * 1024;
+/** This much of each end is searched for a time. */
+const END_BYTES = 16 * 1024;
 
 /** A place in a block of whole lines. */
 export interface Cursor {
@@ -25,17 +26,19 @@ export interface RecordReader {
 }
 
 /** How far a log goes, which the lines that were skipped tell too. */
-export interface LogEnd {
+export interface LogExtent {
   lines: number;
-  /** Of the last line that has a time. */
-  stamp?: string;
+  /** Of the first and the last line that have a time, or that are a journal's if some are. */
+  firstStamp?: string;
+  lastStamp?: string;
 }
 
 /** Turns UTF-8 text into records, in constant memory. A line that is skipped is never decoded. */
-export async function readRecords(chunks: Bytes, reader: RecordReader): Promise<LogEnd> {
+export async function readRecords(chunks: Bytes, reader: RecordReader): Promise<LogExtent> {
   const commandOf = createCommandCounter();
   const cursor: Cursor = { offset: 0, line: 1 };
-  let tail: Buffer = Buffer.alloc(0);
+  let head: Buffer = Buffer.alloc(0);
+  let tail = head;
 
   function readBlock(block: Buffer): void {
     let [start, end] = [0, 0];
@@ -50,7 +53,8 @@ export async function readRecords(chunks: Bytes, reader: RecordReader): Promise<
       cursor.offset = end + 1;
       if (end < block.length) cursor.line++;
     }
-    tail = block.length >= TAIL_BYTES ? block : Buffer.concat([tail.subarray(-TAIL_BYTES), block]);
+    if (head.length < END_BYTES) head = Buffer.concat([head, block.subarray(0, END_BYTES)]);
+    tail = block.length >= END_BYTES ? block : Buffer.concat([tail.subarray(-END_BYTES), block]);
   }
 
   let rest: Buffer = Buffer.alloc(0);
@@ -67,7 +71,11 @@ export async function readRecords(chunks: Bytes, reader: RecordReader): Promise<
     }
   }
   readBlock(rest);
-  return { lines: cursor.line - (rest.length > 0 ? 0 : 1), stamp: lastStampIn(tail) };
+  return {
+    lines: cursor.line - (rest.length > 0 ? 0 : 1),
+    firstStamp: firstStampOf(head.toString().split("\n")),
+    lastStamp: firstStampOf(tail.subarray(-END_BYTES).toString().split("\n").reverse()),
+  };
 }
 
 /** Colours would hide the start of a line. */
@@ -76,8 +84,13 @@ function plain(text: string): string {
   return start === 27 || start === 91 || text.includes("\x1b") ? withoutMarkup(text) : text;
 }
 
-function lastStampIn(tail: Buffer): string | undefined {
-  const lines = tail.subarray(-TAIL_BYTES).toString().split("\n");
-  const last = lines.findLast((text) => recordOf(text, 0).stamp);
-  return last && recordOf(last, 0).stamp;
+// A pasted journal has its own times, whatever those of the lines around it are.
+function firstStampOf(lines: string[]): string | undefined {
+  let other: string | undefined;
+  for (const text of lines) {
+    const { stamp, format } = recordOf(plain(text), 0);
+    if (format === "journal") return stamp;
+    other ??= stamp;
+  }
+  return other;
 }

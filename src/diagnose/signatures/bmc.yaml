@@ -21,6 +21,15 @@
     - "insufficient resources for session"
   examples:
     - "Error: Unable to establish IPMI v2 / RMCP+ session"
+    - "RAKP 2 HMAC is invalid"
+    - "Error in open session response message : invalid authentication algorithm"
+    - "Set Session Privilege Level to ADMINISTRATOR failed"
+    - "HTTP GET https://10.0.0.9/redfish/v1/Systems/1 returned code 401."
+    - "Unable to connect to iDRAC: Invalid credentials"
+    - "Failed to authenticate. Verify your credentials for 10.0.0.9"
+    - "BMC CredentialsName secret is missing"
+    - "Base.1.8.InsufficientPrivilege"
+    - "Unable to complete the operation because an invalid username and/or password is entered, and therefore authentication failed."
   counterexamples:
     - "Chassis Power is on"
 
@@ -51,6 +60,20 @@
     - "(?:Failed to|could not|Unable to) (?:get|change|set|retrieve) (?:the )?(?:node )?power state"
   examples:
     - "Failed to get power state for node 1a. Error: IPMI call failed: power status."
+    - "Redfish connection failed for node 1a"
+    - "Unable to connect to https://10.0.0.9/redfish/v1/Systems/1."
+    - "Resource https://10.0.0.9/redfish/v1/Systems/9 not found"
+    - 'IPMI Error while attempting "ipmitool -I lanplus -H 10.0.0.9 power status" for node 1a.'
+    - "DRAC operation failed."
+    - "Unknown BMC type 'redfsh' for address redfsh://10.0.0.9"
+    - "failed to register the host"
+    - "baremetalhost: m0: registration error"
+    - "URL Error on GET request to 'https://10.0.0.9/redfish/v1/': 'timed out'"
+    - "Max retries exceeded with url: /redfish/v1/Systems/1"
+    - "Failed to communicate with server."
+    - "ERROR: Unable to connect to RAC at specified IP address."
+    - "Get Auth Capabilities error"
+    - "Failed to set node power state to power on."
   counterexamples:
     - "GET /redfish/v1/Systems/1 200"
 
@@ -72,17 +95,26 @@
     - "MaxVirtualMediaConnectionEstablished"
     - "Unable to (?:locate the ISO or IMG image|mount remote share)"
     - "Unable to read from the discovery media"
-    - "via Redfish Virtual Media Controller"
     - "(?:LicenseKeyRequired|Not licensed to perform this request|required license is missing)"
     - "SQUASHFS error"
     - "product key needs to be activated"
     - '(?:RAC0(?:720|721|904|718)|VRM00\d\d)\b'
-    - "image (?:is )?(?:already )?(?:inserted|mounted|attached) .*(?:virtual|remote file share)"
-    - "Remote File Share .*(?:failed|unable|already)"
   tasks:
     - "[Vv]irtual ?[Mm]edia"
   examples:
     - "HTTP POST https://10.0.0.9/redfish/v1/Managers/1/VirtualMedia/2/Actions/VirtualMedia.InsertMedia returned code 500."
+    - "Virtual media insertion into the CD slot failed"
+    - "Inserting virtual media into cd failed for node 1a"
+    - "No suitable virtual media device found"
+    - "Status code was 500 and not [204] for VirtualMedia.InsertMedia"
+    - "The Virtual Media image server is already connected."
+    - "iLO.2.14.MaxVirtualMediaConnectionEstablished"
+    - "Unable to locate the ISO or IMG image file or folder in the network share location"
+    - "Unable to read from the discovery media. It was either disconnected or poor network conditions prevented it from being read."
+    - "Not licensed to perform this request. The following licenses DCMS were needed"
+    - "SQUASHFS error: Unable to read data cache entry [1f]"
+    - "ERROR: RAC0720: Unable to mount remote share"
+    - "The node product key needs to be activated for this device"
   counterexamples:
     - "Virtual media inserted"
 
@@ -112,10 +144,25 @@
     - "Node busy|BMC (?:initialization|firmware update) in progress|Out of space.*ipmi|ServiceTemporarilyUnavailable"
     - 'Command failed to \w+ server, status code'
     - "Job queue not cleared"
-    - "Unable to complete the operation because .*(?:in progress|already)"
   examples:
     - "iLO.2.14.UnableToModifyDuringSystemPOST"
     - "Error in open session response message : insufficient resources for session"
+    - "iDRAC is not ready. The configuration values cannot be accessed. Please retry after a few minutes."
+    - "A configuration job already exists."
+    - "Pending configuration values are already committed, unable to perform another set operation."
+    - "Set Chassis Power Control to Up/On failed: Node busy"
+    - "Unable to get Chassis Power Status"
+    - "Failed to set the boot device to cdrom"
+    - "Status code was 503 and not [200] for https://10.0.0.9/redfish/v1/Systems/1"
+    - "IDRAC.2.8.SYS011"
+    - "Base.1.8.InternalError"
+    - "Server is already powered ON. (409 Conflict)"
+    - "Unable to perform the import or export operation because there are pending attribute changes or a configuration job is in progress."
+    - "The maximum number of user sessions is reached."
+    - "Failed to power on the server"
+    - "ComputerSystem's Members array is either empty or missing"
+    - "Command failed to On server, status code is: 409."
+    - "Job queue not cleared, there was something wrong with your request."
   counterexamples:
     - "Set Boot Device to pxe"
 
@@ -132,10 +179,13 @@
     - '(?:Chassis|Boot|Power)\b.* failed: (?:Command not supported in present state|Invalid (?:command|data field)|Insufficient privilege)'
     - 'Could not find the following interface in the .ironic|BMC driver \S+ requires'
     - "MalformedAttributeError|MissingAttributeError|UnknownDefaultError|ResourceMissingAtURI"
-    - "does not support (?:UEFI |secure )?boot mode|Boot (?:source override|device) .*not (?:supported|in list of allowable)"
   examples:
     - "No conductor service registered which supports driver idrac-redfish"
     - "Set Chassis Power Control to Down/Off failed: Command not supported in present state"
+    - "The attribute Actions/#ComputerSystem.Reset is missing from the resource /redfish/v1/Systems/1"
+    - "Base.1.8.PropertyNotWritable"
+    - "Could not find the following interface in the 'ironic.hardware.interfaces.boot' entrypoint: idrac-redfish-virtual-media."
+    - "sushy.exceptions.MissingAttributeError"
   counterexamples:
     - "Chassis Power Control: Down/Off"
 

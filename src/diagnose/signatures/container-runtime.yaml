@@ -20,6 +20,15 @@
     - 'crio-configure\.sh \(code=exited, status=[1-9]'
   examples:
     - "systemd[1]: crio.service: Failed with result 'exit-code'."
+    - "● crio.service loaded failed failed Container Runtime Interface for OCI (CRI-O)"
+    - "Job for docker.service failed because the control process exited with error code."
+    - "Failed to start Docker Application Container Engine."
+    - "Dependency failed for Container Runtime Interface for OCI (CRI-O)."
+    - "Unable to restart service containerd: see its journal"
+    - "systemd[1]: crio.service: Scheduled restart job, restart counter is at 12."
+    - "systemd[1]: crio-configure.service: Failed with result 'exit-code'."
+    - "Job for cri-docker.service failed because the control process exited with error code."
+    - "Process: 900 ExecStart=/usr/local/bin/crio-configure.sh (code=exited, status=125)"
   counterexamples:
     - "systemd[1]: Started Container Runtime Interface for OCI (CRI-O)."
 
@@ -41,6 +50,7 @@
       Failed Units: 2
         containerd.service
         kdump.service
+    - "Failed Units: 1 crio.service"
   counterexamples:
     - |-
       Enabled units:
@@ -67,10 +77,16 @@
     - "Is the docker daemon running"
     - "get remote runtime typed version failed|validate service connection: "
     - 'connect endpoint ''unix://\S+ make sure you are running as root'
-    - '(?:read|write) unix \S*(?:crio|containerd|docker)\.sock: '
   examples:
     - "[ERROR CRI]: container runtime is not running"
     - "failed to create kubelet: rpc error: code = Unimplemented desc = unknown service runtime.RuntimeService"
+    - "Cannot connect to the Docker daemon at unix:///var/run/docker.sock. Is the docker daemon running?"
+    - "dial unix /var/run/crio/crio.sock: connect: no such file or directory"
+    - 'validate service connection: validate CRI v1 runtime API for endpoint "unix:///run/containerd/containerd.sock"'
+    - "Error connecting: Error while fetching server API version"
+    - "failed to get docker version: no answer"
+    - "Found multiple CRI endpoints on the host."
+    - "connect endpoint 'unix:///var/run/crio/crio.sock', make sure you are running as root and the endpoint has been started"
   counterexamples:
     - "Connected to the Docker daemon"
 
@@ -110,17 +126,43 @@
     - '(?:can''t read|open) /etc/(?:crio|containerd)/\S+: No such file'
     - "Your kernel does not support cgroup|Devices cgroup isn.t mounted|cgroups?: cannot find cgroup mount"
     - 'no runtime for "\S+ is configured|default OCI runtime "\S+ not found|could not find a working conmon'
-    - '(?:crio|containerd)\S*: .*(?:invalid plugin config|unable to decode configuration)'
     - 'graph driver "\S+ overwritten by|prior storage driver \S+ failed'
     - "error creating (?:aufs|overlay) mount to .*invalid argument"
     - 'cri-o configured with \w+ cgroup manager, but'
-    - '/opt/cni\S* already exists and is not a dir'
     - "cannot re-exec process to join the existing user namespace"
     - 'error acquiring lock \d+ for (?:container|pod|volume)'
   unless:
     - "WARNING SystemVerification"
+    - "invalid kernel flag"
   examples:
     - 'failed to run Kubelet: misconfiguration: kubelet cgroup driver: "systemd" is different from docker cgroup driver: "cgroupfs"'
+    - "failed to start daemon: error initializing graphdriver: driver not supported"
+    - "unable to configure the Docker daemon with file /etc/docker/daemon.json"
+    - "Detected unsupported Docker storage driver 'vfs'."
+    - "Use of loopback devices with the Docker devicemapper storage driver is unsupported in production."
+    - "'overlay' is not supported over overlayfs, a mount_program is required"
+    - "the backing xfs filesystem is formatted without d_type support"
+    - 'expected cgroupsPath to be of format "slice:prefix:name" for systemd cgroups'
+    - 'crio[900]: level=fatal msg="validating runtime config: invalid runtime_path for runtime ''runc''"'
+    - "cgroups: cgroup mountpoint does not exist: unknown"
+    - "missing required cgroups: memory"
+    - "containerd: failed to load TOML: /etc/containerd/config.toml"
+    - "Error: layer not known"
+    - "unknown or invalid runtime name: nvidia"
+    - "Failed to start ContainerManager failed to initialize top level QOS containers"
+    - "failed to find memory cgroup (v2)"
+    - "path /var/lib/kubelet is mounted on / but it is not a shared mount"
+    - "Error: database configuration mismatch"
+    - "there might not be enough IDs available in the namespace"
+    - "readlink /var/lib/containers/storage/overlay/l: invalid argument"
+    - "sed: can't read /etc/crio/crio.conf: No such file or directory"
+    - "Devices cgroup isn't mounted"
+    - 'default OCI runtime "crun" not found: invalid argument'
+    - "prior storage driver devicemapper failed"
+    - "error creating overlay mount to /var/lib/docker/overlay2/1f/merged: invalid argument"
+    - "cannot re-exec process to join the existing user namespace"
+    - "error acquiring lock 0 for container 1f: file exists"
+    - "cri-o configured with systemd cgroup manager, but did not receive slice as parent: /kubepods"
   counterexamples:
     - "Cgroup Driver: systemd"
 
@@ -143,5 +185,14 @@
     - "Error: (?:netavark|crun|runc|OCI runtime error): "
   examples:
     - "OCI runtime create failed: unable to apply cgroup configuration"
+    - "container_linux.go:380: starting container process caused: process_linux.go:545"
+    - "runc create failed: unable to start container process"
+    - "web-1 0/1 CreateContainerError 0 9m"
+    - "error reserving ctr name k8s_web_1 for id 1f: name is reserved"
+    - "PLEG is not healthy: pleg was last seen active 3m5s ago; threshold is 3m0s"
+    - "container create failed: no answer from conmon"
+    - "failed to create containerd task: failed to create shim task"
+    - "Cannot start container 1f"
+    - "Error: netavark: unable to append rule"
   counterexamples:
     - "Created container etcd"

@@ -17,32 +17,42 @@
     - "disk space required for etcd backup"
     - "has insufficient free (?:space|extents)"
     - 'Thin Pool has \d+ free data blocks which is less than'
-    - 'thinpool \w+ usage percentage \S+ is higher'
     - "node was low on resource: ephemeral-storage"
     - '(?:condition: \[|NodeHas|KubeletHas)DiskPressure'
     - "(?:root )?disk (?:size )?(?:is too small|is less than|must be at least)"
     - "Disk is too small"
-    - "minimum (?:required )?(?:root )?disk size"
-    - "Insufficient disk size|disk size .* (?:below|less than|smaller than|does not meet)"
     - "failed to garbage collect required amount of images"
     - "ENOSPC"
     - "min-free-space-(?:percent|size) .*would be exceeded"
-    - "Root partition is too small"
-    - 'Disk with minimum size \S+ not found'
     - 'must evict pod\(s\) to reclaim (?:ephemeral-storage|nodefs|imagefs)'
-    - "does not have enough (?:free |available )?(?:disk )?space"
     - "No usable temporary directory found in"
-    - '(?:space|size|disk)\b.{0,60}\bis below (?:the )?minimum (?:required|recommended) (?:space|size)'
     - '\d NodeOutOfDisk|NodeUnderDiskPressure|had taint \{node\.kubernetes\.io/disk-pressure'
     - 'At least \d+ ?[KMG]B more space needed|Insufficient space in download directory'
-    - "not enough (?:room|storage)|Insufficient capacity on each|is too small (?:for|to hold) the image|disk is smaller than"
     - '\[Errno (?:28|122)\]|\(os error 28\)'
-    - "Failed to allocate new volume: No space"
   unless:
     - "inotify|failed to watch|/sys/fs/cgroup"
   examples:
     - "write /var/tmp/storage1/2: no space left on device"
     - "FileNotFoundError: [Errno 2] No usable temporary directory found in ['/tmp']"
+    - "write /home/a: Disk quota exceeded"
+    - "Error: not enough free disk space"
+    - "Error: insufficient disk space"
+    - 'Available disk space in "/var" (9.0 GB) is below minimum recommended (40.0 GB)'
+    - "installing package kernel-core needs 20MB on the /boot filesystem"
+    - "At least 90MB more space needed on the / filesystem."
+    - "E: You don't have enough free space in /var/cache/apt/archives/."
+    - 'Volume group "data" has insufficient free space (10 extents): 256 required.'
+    - "Thin Pool has 900 free data blocks which is less than minimum required 4000 free data blocks."
+    - "The node was low on resource: ephemeral-storage."
+    - "Pod The node had condition: [DiskPressure]."
+    - "Disk is too small (disk only has 20 GB, but 100 GB are required)"
+    - "failed to garbage collect required amount of images. Wanted to free 900 bytes, but freed 0 bytes"
+    - "npm ERR! code ENOSPC"
+    - "error: Writing content object: min-free-space-percent '3%' would be exceeded"
+    - "eviction manager: must evict pod(s) to reclaim ephemeral-storage"
+    - "1 node(s) had taint {node.kubernetes.io/disk-pressure: }"
+    - "OSError: [Errno 28] Auf dem Gerät ist kein Speicherplatz mehr verfügbar"
+    - "4000 Kb disk space required for etcd backup, 900 Kb available."
   counterexamples:
     - "inotify_add_watch /sys/fs/cgroup: no space left on device"
 
@@ -58,7 +68,6 @@
     - "No eligible disks were found"
     - "No suitable device was found for deployment"
     - "(?:root device hints|rootDeviceHints).*(?:not match|no (?:disk|device)|did not)"
-    - "No disks? (?:found |were found )?match"
     - "(?:Requested )?installation disk .*(?:not part of|not found|is not eligible)"
     - '/dev/\S+ is not a block device'
     - '(?:opening|open|stat|accessing|Error|getting \w+ (?:of|for)) "?/dev/(?:sd|vd|nvme|xvd|disk|dasd|mapper)[^ ]*.*No such (?:file|device)'
@@ -67,21 +76,33 @@
     - 'special device \S+ does not exist'
     - "Timed out waiting for device (?:/dev/|dev-)"
     - 'Volume group "?\S+ not found'
-    - "Volume groups not configured"
     - 'failed to wait on \w+ devs'
     - 'Device /dev/\S+ not found|device \S+ (?:is )?not (?:found|present) in (?:the )?(?:host|system|inventory)'
     - 'dracut-initqueue.*Warning: (?:Could not boot|/dev/\S+ does not exist)'
-    - 'Unable to (?:find|locate) (?:a |the |any )?(?:root|boot|install\w*|target) (?:disk|device)'
     - "Could not (?:stat|find) device(?! driver)"
-    - '/dev/(?:sd|vd|nvme)\S+ No medium found|No medium found \(os error'
     - 'Problem opening /dev/\S+ for reading! Error is 2'
     - 'lsblk: /dev/\S+ not a block device'
-    - "No (?:valid|usable|available) (?:disks?|drives?|block devices?) (?:found|were found|detected)"
-    - "Could not find (?:a |any )?(?:disk|drive) (?:with|matching)"
     - 'not found \(or ignored by filtering\)'
     - "System has 0 devices with a filesystem"
   examples:
     - "Error: opening /dev/sdb: No such file or directory (os error 2)"
+    - "No eligible disks were found, please check specific disks to see why they are not eligible"
+    - "No suitable device was found for deployment using these hints {'name': 's== /dev/sdb'}"
+    - "rootDeviceHints did not match any disk"
+    - "Requested installation disk is not part of the host's valid disks"
+    - "Error: /dev/sdb is not a block device"
+    - "Device /dev/sdb not found."
+    - "The file /dev/sdb does not exist and no size was specified."
+    - "mount: /data: special device /dev/data/lv does not exist."
+    - 'Timed out waiting for device dev-disk-by\x2dlabel-root.device.'
+    - 'Volume group "data" not found'
+    - "Ignition failed: failed to wait on disks devs: device unit dev-sdb.device timeout"
+    - "dracut-initqueue[600]: Warning: Could not boot."
+    - "Error: Could not stat device /dev/sdb - No such file or directory."
+    - "Problem opening /dev/sdb for reading! Error is 2."
+    - "lsblk: /dev/sdb: not a block device"
+    - "Device /dev/sdb not found (or ignored by filtering)."
+    - "Error: System has 0 devices with a filesystem labeled 'boot': []"
   counterexamples:
     - "Installing to /dev/sdb"
 
@@ -106,6 +127,17 @@
     - 'has unsupported feature\(s\)'
   examples:
     - "blk_update_request: I/O error, dev sda, sector 2048"
+    - "Buffer I/O error on dev sda, logical block 0, async page read"
+    - "blk_update_request: critical medium error, dev sda, sector 2048"
+    - "EXT4-fs error (device sda1): ext4_lookup:1701: inode #2: comm ls: deleted inode referenced: 12"
+    - "XFS (sda4): Corruption of in-memory data detected. Shutting down filesystem"
+    - "ls: cannot access '/var/a': Structure needs cleaning"
+    - "EXT4-fs (sda1): Remounting filesystem read-only"
+    - "mount: /data: wrong fs type, bad option, bad superblock on /dev/sdb1"
+    - "write /var/lib/a: input/output error"
+    - "systemd-fsck[500]: fsck failed with exit status 4."
+    - "/dev/sda3 has unsupported feature(s): FEATURE_C12"
+    - "systemd[1]: systemd-fsck@dev-sda3.service: Failed with result 'exit-code'."
   counterexamples:
     - "blk_update_request: I/O error, dev sr0, sector 0"
 
@@ -121,11 +153,14 @@
     - "slow fdatasync"
     - 'sync duration of \S+ expected less than'
     - "disk speed measurement failed or was found to be insufficient"
-    - "installation disk .*is not sufficient.*fdatasync"
     - "leader is overloaded likely from slow disk"
     - "etcd disk metrics exceeded known"
   examples:
     - '{"level":"warn","msg":"slow fdatasync","took":"4.2s"}'
+    - "wal: sync duration of 4.2s, expected less than 1s"
+    - "While preparing the previous installation the installation disk speed measurement failed or was found to be insufficient"
+    - "leader failed to send out heartbeat on time; took too long, leader is overloaded likely from slow disk"
+    - "etcd disk metrics exceeded known thresholds: fsync duration value: 3.2"
   counterexamples:
     - "fdatasync took 2ms"
 
@@ -146,6 +181,10 @@
     - "Cluster operator"
   examples:
     - "pod has unbound immediate PersistentVolumeClaims"
+    - "no persistent volumes available for this claim and no storage class is set"
+    - 'failed to provision volume with StorageClass "thin"'
+    - "mount.nfs: access denied by server while mounting 10.0.0.2:/export"
+    - "mkdir: cannot create directory '/usr/lab': Read-only file system"
   counterexamples:
     - "Successfully provisioned volume pvc-1"
 
@@ -158,7 +197,6 @@
   match:
     - '/dev/\S+ mounted on /'
     - '/dev/\S+ is mounted; will not make'
-    - 'Partitions in use on /dev/\S+ .*mounted on /'
   needs:
     - "Partitions in use on|will not make a filesystem"
   examples:
@@ -166,5 +204,6 @@
       Partitions in use on /dev/sda:
           /dev/sda4 mounted on /sysroot
       Error: checking for exclusive access to /dev/sda
+    - "/dev/sda1 is mounted; will not make a filesystem here!"
   counterexamples:
     - "/dev/sda4 mounted on /sysroot"

@@ -22,12 +22,8 @@
     - 'Unable to look up \S+ \(port'
     - "(?:unable|failed) to resolve (?:the )?(?:host ?name|host address|dns name|domain|address)"
     - "(?:ping|curl|wget): unknown host"
-    - "DNS (?:resolution|lookup) failed"
     - "NameResolutionError"
-    - "hostname: (?:Name or service not known|Unknown host)"
-    - "DNS servers? .*(?:unreachable|not reachable)"
     - '(?:does not|doesn''t|did not|failed to|cannot|could not) (?:be )?resolved? to (?:an? |the )?(?:IP|address|\d)'
-    - '(?:hostname|host|name|domain|FQDN) "?\S+ (?:could not|cannot|can not) be (?:reached.*lookup|resolved)'
     - 'Failed to resolve ''\S+ \(\[Errno'
     - '\[Errno -[235]\]|gaierror'
     - 'status: (?:NXDOMAIN|SERVFAIL), id: \d'
@@ -36,7 +32,6 @@
     - 'Curl error \(6\)|curl: \(6\)'
     - "(?:wget|ping|nslookup): (?:unable to resolve|bad address)"
     - "The DNS (?:query name does not exist|response does not contain an answer)"
-    - '"assertion": ".{0,40}lookup\(''(?:community\.general\.)?dig'
   unless:
     - 'sudo: unable to resolve host|\[WARNING Hostname\]'
     - "does(?:n't| not) resolve to an IP address owned"
@@ -49,6 +44,24 @@
   examples:
     - "dial tcp: lookup mirror.lab.test on 10.0.0.2:53: no such host"
     - "curl: (6) Could not resolve host: repo.lab.test"
+    - "ssh: Could not resolve hostname n1: Name or service not known"
+    - "ssh: n1: nodename nor servname provided, or not known"
+    - "[Errno -5] No address associated with hostname"
+    - "** server can't find api.lab.test: NXDOMAIN"
+    - "Host mirror.lab.test not found: 3(NXDOMAIN)"
+    - "Error: getaddrinfo ENOTFOUND mirror.lab.test"
+    - "Could not resolve 'deb.lab.test'"
+    - "java.net.UnknownHostException: mirror.lab.test"
+    - "dns error: failed to lookup address information"
+    - "fatal: Unable to look up git.lab.test (port 9418)"
+    - "wget: unable to resolve host address 'mirror.lab.test'"
+    - "ping: unknown host mirror.lab.test"
+    - "NameResolutionError: Failed to resolve 'mirror.lab.test' ([Errno -2] unknown)"
+    - "The name mirror.lab.test does not resolve to an IP address"
+    - ";; ->>HEADER<<- opcode: QUERY, status: NXDOMAIN, id: 4711"
+    - "error querying DNS SRV records for _etcd-server-ssl"
+    - "Unable to resolve API_INT_URL api-int.a.test"
+    - "The DNS query name does not exist: mirror.lab.test."
   counterexamples:
     - "sudo: unable to resolve host node1: Name or service not known"
 
@@ -79,6 +92,13 @@
     - 'GET result: |(?:GET error|Still waiting for the Kubernetes API): .*(?:dial tcp [\d[]|x509: |: EOF)'
   examples:
     - "lookup quay.io on [::1]:53: read udp [::1]:40000->[::1]:53: read: connection refused"
+    - "dial tcp: lookup quay.io on 10.0.0.2:53: server misbehaving"
+    - "Temporary failure in name resolution"
+    - ";; connection timed out; no servers could be reached"
+    - "curl: (28) Resolving timed out after 10000 milliseconds"
+    - '[FATAL] plugin/loop: Loop (127.0.0.1:4000 -> :53) detected for zone "."'
+    - "The DNS operation timed out after 30.0 seconds"
+    - ";; communications error to 10.0.0.2#53: timed out"
   counterexamples:
     - "nameserver 10.0.0.2"
 
@@ -94,11 +114,11 @@
     - "no nameservers? (?:found|configured|defined|provided)"
     - '(?:open|stat) \S*/resolv\.conf: no such file'
     - "nameserver should not be empty in /etc/resolv"
-    - '/etc/resolv\.conf has no configured nameservers'
-    - 'could not (?:read|open) \S*resolv\.conf'
   tasks:
     - "Stop if /etc/resolv.conf has no"
   examples:
     - "Failed to create pod sandbox: open /run/systemd/resolve/resolv.conf: no such file or directory"
+    - "plugin/forward: no nameservers found"
+    - "nameserver should not be empty in /etc/resolv.conf"
   counterexamples:
     - "Generated /etc/resolv.conf"

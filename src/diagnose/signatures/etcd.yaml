@@ -16,12 +16,23 @@
     - "error validating peerURLs"
     - "peerURLs? (?:already )?exists|Peer URLs already exists"
     - "etcdserver: (?:member not found|too many learner|re-configuration failed)"
-    - 'member \S+ is already (?:a member|bootstrapped)'
     - "freepages: failed to get all reachable pages|failed to recover v3 backend from snapshot"
     - "cannot fetch cluster info from peer urls|error setting up initial cluster"
     - "etcdserver: (?:corrupt cluster|ID exists|can only promote a learner)|member has already been bootstrapped"
   examples:
     - "rafthttp: request cluster ID mismatch (got 1f want 2e)"
+    - "member 8e9e has already been bootstrapped"
+    - "etcdserver: mvcc: database space exceeded"
+    - "walpb: crc mismatch"
+    - "the member has been permanently removed from the cluster"
+    - "failed to find database snapshot file (snap: snapshot file doesn't exist)"
+    - "tocommit(90) is out of range [lastIndex(0)]. Was the raft log corrupted, truncated, or lost?"
+    - "error validating peerURLs {ClusterID:1f}: member count is unequal"
+    - "Error: etcdserver: Peer URLs already exists"
+    - "etcdserver: re-configuration failed due to not enough started members"
+    - "panic: freepages: failed to get all reachable pages"
+    - "cannot fetch cluster info from peer urls"
+    - "etcdserver: corrupt cluster"
   counterexamples:
     - "published local member to cluster"
 
@@ -47,11 +58,8 @@
     - "Unable to create storage backend: .*etcd"
     - "EtcdEndpointsDegraded: |EtcdMembersAvailable: No quorum"
     - "timeout waiting for etcd cluster to be available|error creating local etcd static pod"
-    - "etcd (?:cluster )?(?:is unhealthy|failed to start|did not become healthy)"
     - '\[-\]etcd(?:-readiness)? failed'
-    - "etcd failure response"
     - "rafthttp: failed to (?:find member|dial)"
-    - 'No healthy etcd member|etcd member \S+ is (?:not healthy|unhealthy|unreachable)'
     - "Un(?:started|healthy)EtcdMember found"
     - "no etcd members are present"
     - 'error #\d: (?:dial tcp \S+:2379|client: endpoint \S+:2379)'
@@ -60,6 +68,22 @@
   examples:
     - "Error: etcdserver: no leader"
     - "[-]etcd failed: reason withheld"
+    - "client: etcd cluster is unavailable or misconfigured"
+    - "EtcdMembersDegraded: 2 of 3 members are available, m2 is unhealthy"
+    - "etcd cluster has quorum of 2 and 2 healthy members which is not fault tolerant"
+    - "Job for etcd.service failed because a timeout was exceeded."
+    - "Unable to start service etcd: see its journal"
+    - "systemd[1]: etcd.service: Failed with result 'exit-code'."
+    - "Failed to start Etcd Server."
+    - "error execution phase check-etcd: etcd cluster is not healthy"
+    - '[ERROR ExternalEtcdVersion]: Get "https://10.0.0.5:2379/version": EOF'
+    - "failed to check the health of member 8e9e on https://10.0.0.5:2379"
+    - "EtcdEndpointsDegraded: no etcd members are present"
+    - "error creating local etcd static pod manifest file: timeout waiting for etcd cluster to be available"
+    - "rafthttp: failed to dial 8e9e on stream Message"
+    - "UnhealthyEtcdMember found: m2"
+    - "error #0: client: endpoint https://10.0.0.5:2379 exceeded header timeout"
+    - "Unable to create storage backend: config (&{etcd3 /registry}), err (context deadline exceeded)"
   counterexamples:
     - "etcd cluster is healthy"
 
@@ -77,6 +101,9 @@
     - "(?:publish error|failed to publish local member)"
   examples:
     - "Error from server: etcdserver: too many requests"
+    - "Error: apply request took too long"
+    - "Error: health check for peer 8e9e could not connect"
+    - "etcdserver: publish error: no answer"
   counterexamples:
     - "etcdserver: published"
 

@@ -18,6 +18,13 @@
     - '(?:^| )[IWE]\d{4} \d\d:|Reconciler error|level=(?:info|debug|warn)'
   examples:
     - 'Error from server (Conflict): Operation cannot be fulfilled on configmaps "x": the object has been modified'
+    - 'Failed to patch object: {"kind":"Status","status":"Failure","reason":"Conflict","code":409}'
+    - "Error from server: Precondition failed: UID in precondition: 1a, UID in object meta: 2b"
+    - 'error: Apply failed with 1 conflict: conflict with "operator": .spec.replicas'
+    - 'Error from server: object is being deleted: namespaces "demo" already exists'
+    - "Status code was 409 and not [200]: HTTP Error 409: Conflict"
+    - 'Error from server (ServerTimeout): No API token found for service account "default"'
+    - "the object has been modified; please apply your changes to the latest version and try again"
   counterexamples:
     - 'E0101 10:00:00.000000 1 sync.go:9] Operation cannot be fulfilled on pods "x": the object has been modified'
 
@@ -34,22 +41,29 @@
     - "no serving certificate available for the kubelet"
     - "Timed out accepting certificate signing requests"
     - "certificate signing request .*(?:is not approved|was denied|not yet approved)"
-    - "timed out waiting for .*(?:csr|certificate signing request)"
     - 'CSR \S+ (?:not authorized|cannot be approved)'
     - "certificate request was not signed"
     - ':10250/\S+ remote error: tls: internal error'
     - "error dialing backend: remote error: tls: internal error"
     - "not find csr for nodes"
     - 'failed to find machine for node \S+ cannot approve'
-    - "(?:pending|unapproved) (?:CSRs|certificate signing requests) (?:remain|found|detected)"
     - "Node approval failed"
-    - "Could not (?:approve|find) (?:the )?(?:client|server) (?:CSR|certificate)"
-    - "Error signing CSR"
     - "Failed while (?:requesting a signed|waiting for) certificate"
   tasks:
     - "Approve (?:node|bootstrap|the node).*(?:certificates|CSR|nodes?)|Approve.*CSR"
   examples:
     - "csr-4xk2p 9m kubernetes.io/kubelet-serving system:node:w0 <none> Pending"
+    - "http: TLS handshake error from 10.0.0.5:4000: no serving certificate available for the kubelet"
+    - "Timed out accepting certificate signing requests. Failing as requested."
+    - "certificate signing request csr-4xk2p was denied"
+    - "CSR csr-4xk2p not authorized: failed to find machine for node w0"
+    - "certificate request was not signed: timed out waiting for the condition"
+    - 'Get "https://10.0.0.7:10250/containerLogs/a/b/c": remote error: tls: internal error'
+    - "Error from server: error dialing backend: remote error: tls: internal error"
+    - "Could not find csr for nodes: w0"
+    - "Node approval failed"
+    - "Failed while requesting a signed certificate from the control plane: cannot create certificate signing request"
+    - "csr-4xk2p: failed to find machine for node w0, cannot approve"
   counterexamples:
     - "csr-4xk2p 9m kubernetes.io/kubelet-serving system:node:w0 <none> Approved,Issued"
 
@@ -70,11 +84,7 @@
     - "Some pods are not scheduled"
     - "No schedulable (?:masters|nodes) found"
     - "pods? .*cannot be scheduled"
-    - "No nodes (?:match|found matching|are labeled)|Not enough nodes"
-    - "(?:insufficient|not enough) (?:infra|schedulable|worker) nodes"
     - "failed to fit in any node|fit failure (?:on node|summary)"
-    - "(?:no|any) (?:schedulable |ready )?nodes? (?:with|has|matching|matches) (?:the )?(?:label|node ?selector)"
-    - "Unable to find any nodes? (?:with|matching)"
     - "violate the pod's disruption budget"
     - "didn't have free ports for the requested pod ports|PodFitsHostPorts|PodToleratesNodeTaints|NoVolumeZoneConflict"
     - 'is pending: Unschedulable|"?reason"?: "?Unschedulable'
@@ -86,6 +96,14 @@
   examples:
     - "0/3 nodes are available: 3 node(s) had untolerated taint {node-role.kubernetes.io/master: }"
     - "Cannot evict pod as it would violate the pod's disruption budget."
+    - "no nodes available to schedule pods"
+    - "3 node(s) didn't match Pod's node affinity/selector"
+    - "No nodes are available that match all of the predicates: MatchNodeSelector (3)."
+    - 'Some pods are not scheduled: Pod "router-default-1" cannot be scheduled'
+    - "No schedulable nodes found matching node selector for Web Console"
+    - "pod (router-1) failed to fit in any node"
+    - "1 node(s) didn't have free ports for the requested pod ports."
+    - '"reason": "Unschedulable"'
   counterexamples:
     - "0/1 nodes are available: 1 node(s) had taint {node.kubernetes.io/not-ready: }"
 
@@ -101,10 +119,8 @@
     - "running with swap on is not supported"
     - '\[ERROR (?:Swap|FileContent-|SystemVerification|KubeletVersion|Hostname)'
     - "/proc/sys/net/bridge/bridge-nf-call-ip6?tables(?::| does not exist| contents)"
-    - "requires SELinux is 'enforcing'"
     - "SELinux is disabled on this host"
     - "NetworkManager must be installed and enabled"
-    - "kernel version does not meet the required minimum"
     - "nf_conntrack_max: permission denied|invalid kernel flag: "
   tasks:
     - "Stop if (?:swap|cgroups|kernel version)"
@@ -112,6 +128,10 @@
     - '\bWARNING\b'
   examples:
     - "[ERROR Swap]: running with swap on is not supported. Please disable swap"
+    - "[ERROR FileContent--proc-sys-net-bridge-bridge-nf-call-iptables]: /proc/sys/net/bridge/bridge-nf-call-iptables does not exist"
+    - "SELinux is disabled on this host."
+    - "Currently, NetworkManager must be installed and enabled prior to installation."
+    - "Failed to start ContainerManager invalid kernel flag: vm/overcommit_memory, expected value: 1, actual value: 0"
   counterexamples:
     - "Swap is off"
 
@@ -153,6 +173,24 @@
     - '(?:^| )W\d{4} \d\d:'
   examples:
     - "error: error converting YAML to JSON: yaml: line 4: did not find expected key"
+    - "failed to parse kubelet flag: unknown flag: --network-plugin"
+    - "flag provided but not defined: -peer-addr"
+    - 'error: error validating "app.yaml": error validating data: unknown field "spce"'
+    - "error unmarshaling JSON: while decoding JSON: json: cannot unmarshal string into Go struct field Spec.replicas of type int32"
+    - 'your configuration file uses an old API spec: "kubeadm.k8s.io/v1beta1".'
+    - "this version of kubeadm only supports deploying clusters with the control plane version >= 1.30.0."
+    - 'The Service "web" is invalid: spec.ports: Required value'
+    - "invalid configuration: kind and apiVersion is mandatory information that must be specified"
+    - "unable to add a new control plane instance to a cluster that doesn't have a stable controlPlaneEndpoint address"
+    - "unrecognized feature gate: Widgets"
+    - 'spec.replicas in body must be of type integer: "string"'
+    - "a lowercase RFC 1123 subdomain must consist of lower case alphanumeric characters"
+    - "metadata.name: must be no more than 63 characters"
+    - "failed to load Kubelet config file /var/lib/kubelet/config.yaml, error failed to decode"
+    - 'admission webhook "check.lab.test" denied the request: no'
+    - "can not mix '--config' with arguments [pod-network-cidr]"
+    - 'podSubnet: Invalid value: "10.244.0.0": couldn''t parse subnet'
+    - "resourceVersion should not be set on objects to be created"
   counterexamples:
     - "Flag --network-plugin has been deprecated"
 
@@ -171,6 +209,8 @@
     - '"attempts": \d\d'
   examples:
     - 'fatal: [n1]: FAILED! => {"stderr": "no matches for kind \"Ingress\" in version \"extensions/v1beta1\""}'
+    - 'fatal: [n1]: FAILED! => {"msg": "Failed to find exact match for lab.test/v1.Widget by [kind, name, singularName, shortNames]"}'
+    - 'error: the server doesn''t have a resource type "widgets"'
   counterexamples:
     - "customresourcedefinition/x created"
 
@@ -187,6 +227,9 @@
     - 'configmaps "cluster-info" is forbidden'
   examples:
     - 'could not find a JWS signature in the cluster-info ConfigMap for token ID "abcdef"'
+    - 'token id "abcdef" is invalid for this cluster or it has expired'
+    - 'error downloading the secret: Secret "kubeadm-certs" was not found in the "kube-system" Namespace.'
+    - 'configmaps "cluster-info" is forbidden: User "system:anonymous" cannot get resource "configmaps"'
   counterexamples:
     - "Using token abcdef"
 
@@ -206,6 +249,9 @@
     - '(?:^| )[IWE]\d{4} \d\d:|User "system:(?:anonymous|kube-|node)'
   examples:
     - "error: You must be logged in to the server (Unauthorized)"
+    - 'Error from server (Forbidden): pods is forbidden: User "dev" cannot list resource "pods"'
+    - "error: the server has asked for the client to provide credentials"
+    - 'Error creating: pods "web-1" is forbidden: unable to validate against any security context constraint'
   counterexamples:
     - "Logged into the server"
 
@@ -229,6 +275,14 @@
     - "Internal error occurred: failed calling"
   examples:
     - "Error: INSTALLATION FAILED: timed out waiting for the condition"
+    - "Helm install failed for release demo/web"
+    - "install retries exhausted"
+    - "ConstraintsNotSatisfiable: constraints not satisfiable: no operators found in package widgets"
+    - 'Internal error occurred: failed calling webhook "check.lab.test": bad answer'
+    - "bundle unpacking failed. Reason: BackoffLimitExceeded"
+    - "ClusterServiceVersion demo/widgets observed in phase Failed"
+    - "unable to retrieve the complete list of server APIs: metrics.k8s.io/v1beta1"
+    - "Error: release web failed, and has been uninstalled due to atomic being set"
   counterexamples:
     - "STATUS: deployed"
 

@@ -22,6 +22,13 @@
     - 'Server \S+ is UP, reason'
   examples:
     - "haproxy[90]: backend api has no server available!"
+    - "Job for haproxy.service failed because the control process exited with error code."
+    - "Failed to start HAProxy Load Balancer."
+    - "Unable to restart service keepalived: see its journal"
+    - "systemd[1]: haproxy.service: Failed with result 'exit-code'."
+    - "No server is available to handle this request."
+    - 'Get "https://api.a.test:6443/version": 503 Service Unavailable'
+    - "no live upstreams while connecting to upstream"
   counterexamples:
     - "haproxy[90]: Proxy api started."
 
@@ -40,6 +47,8 @@
     - 'interface \S+ for vrrp_instance \S+ doesn.t exist'
   examples:
     - "[ALERT] (7) : Starting frontend api: cannot bind socket [0.0.0.0:6443]"
+    - "[ALERT] (7) : config : Fatal errors found in configuration."
+    - "WARNING - interface eth9 for vrrp_instance api doesn't exist"
   counterexamples:
     - "Configuration file is valid"
 
@@ -56,6 +65,7 @@
     - '\.apps\.\S+ (?:http: server gave HTTP response to HTTPS client|tls: (?:first record does not look like|oversized record))'
   examples:
     - 'Get "https://api.a.test:6443/version": http: server gave HTTP response to HTTPS client'
+    - 'Get "https://console.apps.a.test/": http: server gave HTTP response to HTTPS client'
   counterexamples:
     - 'Get "https://mirror.test:5000/v2/": http: server gave HTTP response to HTTPS client'
 
@@ -75,5 +85,6 @@
     - 'Server \S+ is UP, reason'
   examples:
     - "haproxy[9]: Server api/m0 is DOWN, reason: Layer4 connection problem"
+    - "Keepalived_vrrp[9]: (api) ip address associated with VRID 51 not present in MASTER advert : 10.1.0.5"
   counterexamples:
     - "haproxy[9]: Server api/m0 is UP, reason: Layer4 check passed"

@@ -12,7 +12,6 @@
     - "Destination (?:Host|Net) Unreachable"
     - "E(?:HOST|NET)UNREACH"
     - "host is (?:down|unreachable)"
-    - 'Host \S+ is unreachable'
     - 'couldn''t validate the identity of the API Server: .*(?:Client\.Timeout|i/o timeout|no route to host)'
     - '\[Errno 1(?:01|13)\]'
   unless:
@@ -22,6 +21,12 @@
     - "GET result: |GET error: .*(?:connect: connection refused|x509: |: EOF|no such host)"
   examples:
     - "curl: (7) Failed to connect to 10.2.0.9 port 8080: No route to host"
+    - "connect: Network is unreachable"
+    - "From 10.0.0.5 icmp_seq=1 Destination Host Unreachable"
+    - "Error: connect EHOSTUNREACH 10.2.0.9:8080"
+    - "connect: Host is down"
+    - 'couldn''t validate the identity of the API Server: Get "https://10.0.0.5:6443/api": dial tcp 10.0.0.5:6443: i/o timeout'
+    - "OSError: [Errno 113] Keine Route zum Zielrechner"
   counterexamples:
     - "default via 10.2.0.1 dev eno1"
 
@@ -36,13 +41,15 @@
     - "no default routes? (?:found|were found)"
     - "unable to select an IP from default routes"
     - "(?:failed|unable) to (?:find|get|detect) (?:a |the )?default (?:gateway|route)"
-    - "has no attribute '?default_ipv4"
     - "ansible_default_ipv4.*has no attribute '?address"
-    - "Host has no default route"
   clearedBy:
     - "has been configured with at least one default route"
   examples:
     - "Host master-1 validation: Host has not yet been configured with a default route."
+    - 'no default routes found in "/proc/net/route" or "/proc/net/ipv6_route"'
+    - "unable to select an IP from default routes."
+    - "ERROR: Unable to find default gateway interface"
+    - "{{ ansible_default_ipv4.address }}: 'dict object' has no attribute 'address'"
   counterexamples:
     - "Host has been configured with at least one default route."
 
@@ -81,12 +88,34 @@
     - 'ContentTooShortError|ChunkedEncodingError|Incorrect (?:content|download) length|transfer closed with \S+ bytes remaining'
     - 'Read error (?:at byte \S+ )?\((?:Connection|Success)'
     - "is not a valid chart repository or cannot be reached: .*(?:timeout|timed out|deadline exceeded|dial tcp)"
-    - 'Failed lookup url for \S+ : <urlopen error \[Errno 111'
   unless:
     - ':6443|:8443|(?<!\[|-> )localhost|(?<!\[|-> )127\.0\.0\.1'
   examples:
     - "Request failed: <urlopen error timed out>"
     - "Caused by: end of file before message length reached"
+    - "Connection failure: The read operation timed out"
+    - "curl: (56) Recv failure: Connection reset by peer"
+    - "Curl error (28): Timeout was reached for https://repo.lab.test/a.rpm"
+    - '[Errno 14] curl#56 - "Recv failure: Connection reset by peer"'
+    - "Timeout on https://repo.lab.test/a.rpm: (28, 'Operation too slow. Less than 1000 bytes/sec transferred the last 30 seconds')"
+    - "Failed to connect to git.lab.test port 443: Connection timed out"
+    - "urllib3.exceptions.ReadTimeoutError: HTTPSConnectionPool(host='pypi.lab.test', port=443): Read timed out."
+    - "failed to create temporary content file: timed out"
+    - "Could not connect to deb.lab.test:80 (192.0.2.1), connection timed out"
+    - "fatal: The remote end hung up unexpectedly"
+    - "Connection broken: IncompleteRead(10 bytes read, 90 more expected)"
+    - "Connection timed out after 30001 milliseconds"
+    - "OpenSSL SSL_connect: SSL_ERROR_SYSCALL in connection to git.lab.test:443"
+    - "Connecting to mirror.lab.test|192.0.2.1|:443... failed: Connection timed out."
+    - "API rate limit exceeded for 192.0.2.7."
+    - "HTTP Error 503: Service Unavailable"
+    - "error: RPC failed; curl 18 transfer closed with outstanding read data remaining"
+    - "gpg: keyserver receive failed: Connection timed out"
+    - "Read error at byte 1024/4096 (Connection reset by peer)."
+    - 'Error: looks like "https://charts.lab.test" is not a valid chart repository or cannot be reached: dial tcp 192.0.2.1:443: i/o timeout'
+    - "Connection failure: timed out"
+    - "Request failed: <urlopen error [Errno 99] Cannot assign requested address>"
+    - "urllib.error.ContentTooShortError: retrieval incomplete"
   counterexamples:
     - "curl: (28) Failed to connect to localhost port 8443"
 
@@ -109,6 +138,8 @@
     - '(?:Finished|Started) (?:release-image\.service - )?Download the OpenShift Release Image'
   examples:
     - 'pinging container registry quay.io: Get "https://quay.io/v2/": dial tcp 198.51.100.7:443: i/o timeout'
+    - 'Get "https://r.test/v2/": EOF'
+    - "Get https://r.test/v1/_ping: dial tcp 192.0.2.1:443: i/o timeout"
   counterexamples:
     - 'Get "https://quay.io/v2/": dial tcp: lookup quay.io: no such host'
 
@@ -129,6 +160,9 @@
     - |-
       TASK [fetch] ***
       fatal: [n1]: FAILED! => {"msg": "dial tcp 10.9.0.4:9000: i/o timeout"}
+    - "Error: connect: Connection timed out"
+    - "Error: read tcp 10.9.0.3:4000->10.9.0.4:9000: read: connection reset by peer"
+    - "Error: net/http: request canceled while waiting for connection"
   counterexamples:
     - "dial tcp 10.9.0.4:6443: i/o timeout"
 
@@ -156,13 +190,24 @@
     - "Failed to (?:find any valid interface to use|create SubnetManager)"
     - "Error registering network: "
     - 'failed to find plugin "\S+ in path'
-    - "(?:overlay|vxlan|geneve) .*(?:unreachable|blocked)"
     - 'error adding pod \S* ?to CNI network|failed to get pod annotation: timed out'
     - "netplugin failed with no error message"
     - "failed to (?:allocate for range|request (?:1 )?IPv4 addresses)|unable to connect to BIRDv4 socket"
-    - "no annotation found on node for subnet"
   examples:
     - 'Get "https://10.96.0.1:443/version": dial tcp 10.96.0.1:443: i/o timeout'
+    - "failed to allocate for range 0: no IP addresses available in range set: 10.244.1.1-10.244.1.254"
+    - 'failed to set bridge addr: could not add IP address to "cni0"'
+    - "open /run/flannel/subnet.env: no such file or directory"
+    - "calico/node is not ready: BIRD is not ready: BGP not established with 10.0.0.6"
+    - 'Error registering network: failed to acquire lease: node "w0" pod cidr not assigned'
+    - "Failed to start sdn: node SDN setup failed"
+    - "SDN node startup failed: could not get EgressNetworkPolicies"
+    - 'Get "https://10.128.0.9:8443/healthz": context deadline exceeded'
+    - "failed to configure pod interface: timed out waiting for OVS port binding"
+    - "Failed to create SubnetManager: error retrieving pod spec"
+    - 'failed to find plugin "loopback" in path [/opt/cni/bin]'
+    - 'error adding pod demo_web to CNI network "multus-cni-network"'
+    - "netplugin failed with no error message"
   counterexamples:
     - "Service 10.96.0.1:443 added"
 
@@ -185,11 +230,21 @@
     - "Failed to start (?:LSB: Bring up/down networking|Raise network interfaces)"
     - "Cannot get interface MTU on"
     - 'network ''\S+'' is not active'
-    - "Network (?:connection|configuration) (?:failed|timed out)|Link is not ready.*timed out"
     - '(?:interface|device) ''?"?\S+ (?:has no (?:IP|address|carrier)|does not have an? (?:IP|address))'
     - 'ipxe\.org/(?:040ee1|4c1260|280860|380861)'
   examples:
     - "Error: Connection activation failed: IP configuration could not be reserved (no available address, timeout, etc.)"
+    - "No DHCPOFFERS received."
+    - "dnsmasq-dhcp[9]: DHCPDISCOVER(br0) 52:54:00:00:00:01 no address available"
+    - "dnsmasq-dhcp[9]: no address range available for DHCP request via br0"
+    - "No suitable device found for this connection (device eno1 not available because device has no carrier)."
+    - 'Cannot find device "eno9"'
+    - "PXE-E61: Media test failure, check cable"
+    - "No configuration methods succeeded (https://ipxe.org/040ee119)"
+    - "Failed to start Raise network interfaces."
+    - "Cannot get interface MTU on 'baremetal': No such device"
+    - "Requested operation is not valid: network 'default' is not active"
+    - "Interface eno1 does not have an IP address"
   counterexamples:
     - "Connection successfully activated"
 
@@ -202,9 +257,7 @@
   match:
     - "MTU is broken"
     - '(?:MTU \S+|interface MTU .*) is too small'
-    - "Network latency requirements? of .*(?:not met|exceeded)"
     - "A total (?:network latency|packet loss) above"
-    - "packet loss requirement.*not met"
     - "No connectivity to the majority of hosts"
     - '\b100% packet loss'
   tasks:
@@ -213,6 +266,10 @@
     - "Host has connectivity to the majority of hosts"
   examples:
     - "Host m0 validation: No connectivity to the majority of hosts in the cluster"
+    - "MTU is broken. Packets of size 9000 do not reach host m1"
+    - "interface MTU (1400) is too small for specified overlay MTU (1450)"
+    - "A total network latency above the tolerated threshold of 100 ms was encountered"
+    - "3 packets transmitted, 0 received, 100% packet loss, time 2047ms"
   counterexamples:
     - "3 packets transmitted, 3 received, 0% packet loss"
 
@@ -229,6 +286,7 @@
     - 'dhcp[46] \(\S+\): state changed (?:new lease|\w+ -> bound)'
   examples:
     - "NetworkManager[900]: <warn> dhcp4 (eno2): request timed out"
+    - "systemd[1]: NetworkManager-wait-online.service: Failed with result 'exit-code'."
   counterexamples:
     - "dhcp4 (eno2): activation: beginning transaction"
 
@@ -245,5 +303,6 @@
     - 'Cluster operator|ClusterOperator|Kubernetes API|[IWE]\d{4} \d\d:'
   examples:
     - "Error from server (Timeout): the server was unable to return a response in the time allotted"
+    - "error: http2: client connection lost"
   counterexamples:
     - "the server returned a response"

@@ -23,13 +23,33 @@
     - "Failed to install some of the specified packages"
     - "No OpenShift version available"
     - "All matches were filtered out by"
-    - "packages were (?:not found to be installed|found to be installed with an incorrect)"
     - 'Unable to find a package|Error: Nothing to do\b|Package ''?\S+ is not available'
     - "Packages not found: "
     - 'Unable to resolve argument \S+|missing groups or modules|Module or Group ''\S+ (?:is not available|does not exist)'
     - "No RPM file matching"
   examples:
     - "No package matching 'origin-node' found available, installed or updated"
+    - "No package chrony available."
+    - "No match for argument: chrony"
+    - "Error: Unable to find a match: chrony"
+    - "E: Unable to locate package chrony"
+    - "E: Package 'python' has no installation candidate"
+    - "E: Version '1.30.0-00' for 'kubelet' was not found"
+    - "no available installation candidate for kubelet=1.30.0-00"
+    - "Package origin not found"
+    - "Not all of the required packages are available at their requested version"
+    - "Cannot install all of the necessary packages."
+    - "Some required package(s) are available at a version that is higher than requested"
+    - "ERROR: No matching distribution found for netaddr==9"
+    - "ERROR: Could not find a version that satisfies the requirement netaddr==9"
+    - "Failed to install some of the specified packages"
+    - "No OpenShift version available; please ensure your systems are fully registered"
+    - "All matches were filtered out by modular filtering for argument: podman"
+    - "Package python is not available, but is referred to by another package."
+    - "error: Packages not found: chrony"
+    - "Module or Group 'virt' is not available."
+    - "No RPM file matching 'tool.rpm' found on system"
+    - "Unable to find any OpenShift packages."
   counterexamples:
     - "Package chrony is already installed."
 
@@ -72,6 +92,34 @@
     - 'Error: \S+ conflicts with \S'
   examples:
     - "Depsolve Error occurred: nothing provides libfoo needed by bar-1.0"
+    - "Problem: conflicting requests"
+    - "Error: Package: tool-1.0-1.el7.x86_64 (extras)"
+    - "Error: Transaction test error:"
+    - "file /usr/bin/tool from install of tool-2 conflicts with file from package tool-1"
+    - "The following packages have unmet dependencies:"
+    - "E: Unable to correct problems, you have held broken packages."
+    - "Protected multilib versions: libfoo-1.i686 != libfoo-2.x86_64"
+    - "cannot install the best candidate for the job"
+    - "You could try using --skip-broken to work around the problem"
+    - "error: Failed dependencies:"
+    - "E: Packages were downgraded and -y was used without --allow-downgrades."
+    - "E: Sub-process /usr/bin/dpkg returned an error code (1)"
+    - "E: dpkg was interrupted, you must manually run 'dpkg --configure -a' to correct the problem."
+    - "Error: rpmdb open failed"
+    - "Cannot uninstall 'PyYAML'. It is a distutils installed project"
+    - "ERROR: ResolutionImpossible"
+    - "ERROR: Failed building wheel for cryptography"
+    - 'Command "python setup.py egg_info" failed with error code 1'
+    - "package bar-1.0 requires libfoo, but none of the providers can be installed"
+    - "error: Could not depsolve transaction; 1 problem detected:"
+    - "Package docker is obsoleted by docker-ce"
+    - "error: externally-managed-environment"
+    - "error running rpm-ostree update --install kernel-devel"
+    - "fatal error: Python.h: No such file or directory"
+    - "Errors were encountered while processing:"
+    - "ERROR: Package 'tool' requires a different Python: 3.6.8 not in '>=3.9'"
+    - "--> Processing Conflict: docker-ce-20.x86_64 conflicts docker"
+    - "Error: docker-ce conflicts with 2:docker-1.13.1-1.el7.x86_64"
   counterexamples:
     - "Dependencies resolved."
 
@@ -99,12 +147,10 @@
     - "is not a valid repository ID|does not match a valid repository ID"
     - "One of the configured repositories failed"
     - "Error downloading packages"
-    - 'Repository ''?\S+ is listed more than once.*Error|Error setting up repositories'
     - 'Cannot download \S+ All mirrors'
     - 'Status code: 40[34] for \S+(?:repodata|\.rpm)'
     - "The repository '.*' is not signed"
     - 'Conflicting values set for option Signed-By|Malformed entry \d+ in'
-    - "apt-key.*(?:failed|not found)"
     - "Failed to retrieve (?:mirrorlist|metalink)|Could not retrieve mirrorlist"
     - "Unknown repo: |No matching repo to modify|Error: No matching repo"
     - "Trying other mirror"
@@ -113,9 +159,35 @@
     - 'Signature not supported\. Hash algorithm|Failed to import (?:the )?(?:GPG|public) key|key \d import failed'
     - 'Repository ''.*'' changed its ''\w+'' value|Could not find ''\S+'' in the (?:repo|channel)'
     - "apt cache update failed"
-    - 'Repository \S+ is not (?:enabled|available)'
   examples:
     - "Error: Failed to download metadata for repo 'appstream'"
+    - "Cannot find a valid baseurl for repo: base/7/x86_64"
+    - "https://repo.lab.test/repodata/repomd.xml: [Errno 14] HTTPS Error 404 - Not Found"
+    - "Cannot download Packages/a.rpm: All mirrors were tried"
+    - "Failure talking to yum: failure"
+    - "Failed to update apt cache: unknown reason"
+    - "E: The repository 'http://deb.lab.test old Release' does not have a Release file."
+    - "E: Failed to fetch http://deb.lab.test/a.deb 404 Not Found"
+    - "The following signatures couldn't be verified because the public key is not available: NO_PUBKEY 1F"
+    - "Error: GPG check FAILED"
+    - "Public key for a.rpm is not installed"
+    - "Failed to validate GPG signature for tool-1.0-1.x86_64"
+    - "repomd.xml signature could not be verified for kubernetes"
+    - 'Error: There are no enabled repositories in "/etc/yum.repos.d"'
+    - "Error: 'extras' does not match a valid repository ID."
+    - "One of the configured repositories failed (Unknown),"
+    - "Error downloading packages:"
+    - "Status code: 404 for https://repo.lab.test/a.rpm"
+    - "E: The repository 'http://deb.lab.test stable InRelease' is not signed."
+    - "E: Conflicting values set for option Signed-By regarding source http://deb.lab.test/"
+    - "Could not retrieve mirrorlist http://mirrorlist.lab.test/"
+    - "Error: Unknown repo: 'extras'"
+    - "Trying other mirror."
+    - "gpg: no valid OpenPGP data found."
+    - 'The GPG keys listed for the "Lab" repository are already installed but they are not correct for this package.'
+    - "warning: Signature not supported. Hash algorithm SHA1 not available."
+    - "E: Repository 'http://deb.lab.test stable InRelease' changed its 'Suite' value from 'stable' to 'oldstable'"
+    - "apt cache update failed"
   counterexamples:
     - "Metadata cache created."
 
@@ -132,6 +204,9 @@
     - 'Failed to register with \S+(?:rhsm|satellite)|Unable to register with subscription|Unable to attach (?:a )?(?:pool|subscription)'
   examples:
     - "This system is not yet registered. Try 'subscription-manager register --help'"
+    - "This system has no repositories available through subscriptions."
+    - "Unable to find available subscriptions for all your installed products."
+    - "Failed to register with 'subscription.rhsm.lab.test'"
   counterexamples:
     - "The system has been registered with ID: 1"
 
@@ -155,6 +230,14 @@
     - '\(13: Permission denied\)'
   examples:
     - "E: Could not get lock /var/lib/dpkg/lock-frontend. It is held by process 812 (unattended-upgr)"
+    - "E: Unable to acquire the dpkg frontend lock (/var/lib/dpkg/lock-frontend), is another process using it?"
+    - "Failed to lock apt for exclusive operation"
+    - "yum lockfile is held by another process"
+    - "Another app is currently holding the yum lock; waiting for it to exit..."
+    - "error: can't create transaction lock on /var/lib/rpm/.rpm.lock (Resource temporarily unavailable)"
+    - "dpkg: error: dpkg frontend lock was locked by another process with pid 812"
+    - "Waiting for cache lock: Could not get lock /var/lib/dpkg/lock-frontend."
+    - "E: Could not get lock /var/lib/apt/lists/lock - open (11: Resource temporarily unavailable)"
   counterexamples:
     - "Reading package lists..."
 

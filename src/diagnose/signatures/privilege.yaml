@@ -19,6 +19,15 @@
     - "Premature end of stream waiting for become success"
   examples:
     - "sudo: a password is required"
+    - "Missing sudo password"
+    - "Incorrect sudo password"
+    - "core is not in the sudoers file."
+    - "Sorry, user core is not allowed to execute '/bin/sh' as root on n1."
+    - "Timeout (12s) waiting for privilege escalation prompt:"
+    - "Failed to set permissions on the temporary files Ansible needs to create when becoming an unprivileged user"
+    - "sudo: effective uid is not 0, is /usr/bin/sudo on a file system with the 'nosuid' option set"
+    - "Premature end of stream waiting for become success."
+    - "Wrong ansible_become_pass"
   counterexamples:
     - "sudo: core : COMMAND=/bin/true"
 
@@ -47,12 +56,28 @@
     - 'Could not open lock file \S+ - open \(13'
     - "Superuser privileges? (?:is|are) (?:required|needed)|requires? elevated privileges|Please run (?:this script |it )?as root"
     - 'Failed at step EXEC spawning \S+ Permission denied'
-    - "authentication failed: (?:access denied by policy|polkit)"
     - "cannot expose privileged port"
   unless:
     - '\bWARNING\b'
   examples:
     - "Error: This command has to be run with superuser privileges"
+    - "You need to be root to perform this command."
+    - "This script must be run as root"
+    - "[ERROR IsPrivilegedUser]: user is not running as root"
+    - "E: Unable to lock the administration directory (/var/lib/dpkg/), are you root?"
+    - "Failed to restart chronyd.service: Interactive authentication required."
+    - "dpkg: error: requested operation requires superuser privilege"
+    - "iptables v1.8.8 (nf_tables): Could not fetch rule set generation id: Permission denied (you must be root)"
+    - "mount: only root can do that"
+    - "permission denied while trying to connect to the Docker daemon socket at unix:///var/run/docker.sock"
+    - "Failed to connect socket to '/var/run/libvirt/libvirt-sock': Permission denied"
+    - "authentication unavailable: no polkit agent available to authenticate action 'org.libvirt.unix.manage'"
+    - "Failed to start chronyd.service: Access denied"
+    - "E: Could not open lock file /var/lib/dpkg/lock-frontend - open (13: Permission denied)"
+    - "Please run this script as root"
+    - "myapp.service: Failed at step EXEC spawning /usr/bin/myapp: Permission denied"
+    - "rootlessport cannot expose privileged port 80"
+    - "org.fedoraproject.FirewallD1.NotAuthorizedException: Not Authorized(polkit)"
   counterexamples:
     - "Running as root"
 
@@ -68,6 +93,8 @@
     - 'User is not authorized to perform this action|Permission check failed \('
   examples:
     - "ServerFaultCode: Permission to perform this operation was denied."
+    - "ServerFaultCode: NoPermission"
+    - "403 Permission check failed (/vms/100, VM.Allocate)"
   counterexamples:
     - "ServerFaultCode: The operation completed"
 
@@ -85,11 +112,16 @@
     - "Failed to create temporary directory"
     - "Authentication or permission failure"
     - '\bEACCES\b'
-    - 'Could not (?:create|make backup of|replace|write) .*\[Errno (?:13|1)\]'
-    - "Unable to (?:create|open) .*lock ?file.*Permission denied"
     - '-fw_cfg name=\S+ can''t load /'
     - '\[Errno 13\]|\(os error 13\)'
   examples:
     - "mkdir: cannot create directory '/opt/lab': Permission denied"
+    - "chown failed: [Errno 1] Operation not permitted: b'/srv/www'"
+    - "Destination /etc/lab not writable"
+    - "Failed to create temporary directory. In some cases, you may have been able to authenticate and did not have permissions on the target directory."
+    - "Authentication or permission failure."
+    - "Error: EACCES: permission denied, mkdir '/usr/lib/node_modules'"
+    - "qemu-kvm: -fw_cfg name=opt/com.coreos/config,file=/srv/a.ign: can't load /srv/a.ign"
+    - "PermissionError: [Errno 13] Keine Berechtigung: '/etc/lab'"
   counterexamples:
     - "Permission granted"

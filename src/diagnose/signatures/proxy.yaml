@@ -26,7 +26,6 @@
     - "Invalid proxy configuration"
     - "The requested URL could not be retrieved"
     - "(?:407|403|502|503) .*from proxy after CONNECT"
-    - "Error reading from proxy|Unable to connect to proxy|proxy (?:refused|denied|rejected) "
     - 'Could not connect to \S*(?:proxy|squid)\S*:\d|Unable to connect to \S*(?:proxy|squid)\S*:'
     - '(?:proxy|squid)\S*:(?:3128|8080)\b.*(?:refused|timed out|timeout|unreachable|no route)'
     - '\b407 (?:authenticationrequired|Proxy Auth)|HTTP Error 407|returned error: 407'
@@ -39,6 +38,25 @@
     - "haproxy"
   examples:
     - 'Get "https://quay.io/v2/": proxyconnect tcp: dial tcp 10.0.0.3:3128: connect: connection refused'
+    - "407 Proxy Authentication Required"
+    - "Tunnel connection failed: 403 Forbidden"
+    - "curl: (56) Received HTTP code 403 from proxy after CONNECT"
+    - "curl: (56) CONNECT tunnel failed, response 403"
+    - "ProxyError('Cannot connect to proxy.')"
+    - "curl: (5) Could not resolve proxy: proxy.lab.test"
+    - "Failed to connect to proxy.lab.test port 3128: Connection refused"
+    - 'invalid proxy address "10.0.0.3 3128"'
+    - "curl: (56) Proxy CONNECT aborted"
+    - "X-Squid-Error: ERR_ACCESS_DENIED 0"
+    - '"server": "squid/5.5"'
+    - "curl: (5) Unsupported proxy syntax in 'http://'"
+    - "endpoint probe failed for endpoint 'https://a.test' using proxy 'http://10.0.0.3:3128'"
+    - "Invalid proxy configuration (InvalidProxyConfig)"
+    - "ERROR: The requested URL could not be retrieved"
+    - "Could not connect to proxy.lab.test:3128 (10.0.0.3), connection timed out"
+    - "HTTP Error 407: authenticationrequired"
+    - "Error parsing proxy URL http://:3128: Invalid host name."
+    - "Generated Mon, 03 Mar 2025 10:00:00 GMT by gateway (squid/5.5)"
   counterexamples:
     - "Using proxy http://10.0.0.3:3128"
 
@@ -55,5 +73,8 @@
     - "Tunnel or SSL Forbidden"
   examples:
     - "Unable to connect to the server: Forbidden"
+    - 'Get "https://api.a.test:6443/version": Forbidden'
+    - "Tunnel or SSL Forbidden"
+    - 'fatal: [n1]: FAILED! => {"stderr": "[WARNING HTTPProxy]: Connection to https://10.0.0.5 uses proxy http://10.0.0.3:3128"}'
   counterexamples:
     - "Error from server (Forbidden): pods is forbidden"

@@ -22,15 +22,27 @@
     - "unable to (?:read|retrieve|upload|push).*: (?:unauthorized|denied)"
     - '(?:/v2/|pulling from host|reading manifest|pinging container registry).*(?:403 Forbidden|401 Unauthorized|403 \(Forbidden\))'
     - 'no (?:auth|credentials) found for \S+|not logged into \S+'
-    - '(?:HTTP Error 401|Status code was 40[01]).*(?:api\.openshift\.com|sso\.redhat\.com)'
     - '/v2/\S+ denied: denied'
-    - "error authenticating user .*authentication failure"
     - '"(?:GET|HEAD|PUT|POST) /v2/\S+/(?:manifests|blobs)/\S+ HTTP/[\d.]+" 40[13] '
     - '"code": ?"(?:UNAUTHORIZED|DENIED)"'
-    - 'must be (?:logged in|authenticated) to (?:pull|access)|terms and conditions.*registry\.redhat'
     - '(?:HTTP Error|Status code was) 40[13]\b.*/v2/'
   examples:
     - "reading manifest 4.19 in quay.io/lab/release: unauthorized: authentication required"
+    - "unable to retrieve auth token: invalid username/password"
+    - "no basic auth credentials"
+    - "Please login to the Red Hat Registry using your Customer Portal credentials."
+    - "failed to authorize: failed to fetch anonymous token: unexpected status: 401 Unauthorized"
+    - "Requesting bearer token: invalid status code from registry 403 (Forbidden)"
+    - 'Head "https://r.test/v2/a/manifests/1": 401 Unauthorized'
+    - "Error response from daemon: registry login attempt to https://r.test failed"
+    - 'Error logging into "r.test"'
+    - 'Error: authenticating creds for "r.test"'
+    - "error: unable to push r.test/a: failed to upload blob: denied"
+    - "Error: not logged into r.test"
+    - 'Head "https://ghcr.lab.test/v2/a/manifests/1": denied: denied'
+    - '"GET /v2/a/manifests/1 HTTP/1.1" 401 87'
+    - '{"errors":[{"code":"UNAUTHORIZED"}]}'
+    - "Status code was 401 and not [200] from https://r.test/v2/"
   counterexamples:
     - "Login Succeeded!"
 
@@ -47,7 +59,6 @@
     - "pull secret (?:must contain|does not contain|is missing|for new cluster is invalid)"
     - "(?:error )?(?:getting username and password|reading JSON file .*(?:auth|config|pull).*json|unable to load --registry-config)"
     - "oreg_auth_user and oreg_auth_password must be provided"
-    - '(?:unable|failed) to (?:parse|load|read|unmarshal) \S*pull.?secret'
     - "illegal base64 data.*(?:auth|pull.?secret)|(?:auths|pull.?secret).*illegal base64 data"
     - '(?:bootkube|release-image\S*)\.sh\[\d+\]: .*illegal base64 data'
     - "Invalid auth configuration file|unable to parse auth field"
@@ -55,6 +66,14 @@
     - "reserved"
   examples:
     - 'invalid "install-config.yaml" file: pullSecret: Invalid value: "x": auths required'
+    - "The pull secret is not set"
+    - "failed to parse the pull secret"
+    - 'pull secret must contain auth for "quay.io"'
+    - "error getting username and password: 1 error occurred"
+    - "oreg_auth_user and oreg_auth_password must be provided when deploying openshift-enterprise"
+    - "auths in the pull secret: illegal base64 data at input byte 4"
+    - "release-image-download.sh[90]: Error: illegal base64 data at input byte 4"
+    - "Invalid auth configuration file"
   counterexamples:
     - "Loading Pull Secret..."
 
@@ -72,6 +91,9 @@
     - "insufficient_scope"
   examples:
     - "pull access denied for lab/tool, repository does not exist or may require 'docker login'"
+    - "denied: requested access to the resource is denied"
+    - "denied: access forbidden"
+    - "server message: insufficient_scope: authorization failed"
   counterexamples:
     - "access granted"
 
@@ -96,14 +118,25 @@
     - "(?:pull|pulling|Error).*no such image"
     - "invalid reference format"
     - "short-name .*did not resolve"
-    - "(?:image|manifest) .*(?:does not exist|was not found) in (?:the )?(?:registry|repository)"
     - 'Error: image \S+ not found|image not known'
-    - 'unsupported (?:manifest|schema|docker v2s\d) .*(?:type|version)|schema 1 .*(?:deprecated|removed)'
-    - "unable to find (?:the )?(?:release )?image .*(?:locally)?.*not found"
     - 'no image tag "\S+ exists in the release image'
-    - "(?:is not (?:a valid|found in the)|does not exist in the) (?:release image|image ?stream|mirror)"
   examples:
     - "reading manifest sha256:ab in mirror.lab.test/ocp: manifest unknown"
+    - "manifest for r.test/a:1 not found"
+    - "name unknown: repository name not known to registry"
+    - "Error: image lab/tool:1 not found"
+    - 'failed to resolve reference "r.test/a:1": r.test/a:1: not found'
+    - "Tag 4.19 was deleted or has expired. To pull, revive via time machine"
+    - "no matching manifest for linux/s390x in the manifest list entries"
+    - "blob unknown to registry"
+    - "error pulling image configuration: unknown blob"
+    - "One or more required container images are not available:"
+    - "One or more required Docker images are not available:"
+    - "Error: No such image: lab/tool:1"
+    - "invalid reference format"
+    - 'short-name "tool" did not resolve to an alias and no unqualified-search registries are defined'
+    - "lab/tool: image not known"
+    - 'error: no image tag "widgets" exists in the release image r.test/release:4.19'
   counterexamples:
     - "Writing manifest to image destination"
 
@@ -129,6 +162,15 @@
     - '(?:Finished|Started) (?:release-image\.service - )?Download the OpenShift Release Image'
   examples:
     - "toomanyrequests: You have reached your pull rate limit."
+    - "received unexpected HTTP status: 503 Service Unavailable"
+    - "reading blob sha256:ab: invalid status code from registry 502 (Bad Gateway)"
+    - "too many requests to registry"
+    - 'writing blob: storing blob to file "/var/tmp/1": happened during read: unexpected EOF'
+    - "reading blob sha256:ab: read tcp 10.0.0.5:4000->192.0.2.1:443: read: connection reset by peer"
+    - "Digest did not match, expected sha256:ab, got sha256:cd"
+    - "pull QPS exceeded"
+    - "failed to extract layer sha256:ab: stream error: stream ID 9; INTERNAL_ERROR"
+    - "filesystem layer verification failed for digest sha256:ab"
   counterexamples:
     - "Copying blob 4f4f done"
 
@@ -152,6 +194,12 @@
     - ":443: connect: connection refused"
   examples:
     - 'Get "https://mirror.lab.test:5000/v2/": http: server gave HTTP response to HTTPS client'
+    - 'Get "https://mirror.lab.test:5000/v2/": dial tcp 10.0.0.2:5000: connect: connection refused'
+    - "Source image rejected: A signature was required, but no signature exists"
+    - "Running image docker://r.test/a:1 is rejected by policy."
+    - "registry r.test is blocked in /etc/containers/registries.conf"
+    - 'error loading registries configuration "/etc/containers/registries.conf"'
+    - 'endpoint "https://r.test" does not support v2 API'
   counterexamples:
     - "GET /v2/ 200"
 
@@ -182,5 +230,16 @@
     - 'Successfully pulled image|(?:Finished|Started) (?:release-image\.service - )?Download the OpenShift Release Image'
   examples:
     - "Warning Failed kubelet Error: ImagePullBackOff"
+    - 'Failed to pull image "r.test/a:1"'
+    - 'Back-off pulling image "r.test/a:1"'
+    - "Error pulling image r.test/a:1"
+    - "Error: initializing source docker://r.test/a:1"
+    - "[ERROR ImagePull]: exit status 1"
+    - "Image download failed: r.test/a:1"
+    - "Failed to download one or more images"
+    - "Failed to fetch container images needed for installation from r.test/a"
+    - "error: unable to read image r.test/a:1"
+    - "(Mirrors also failed: [m.test/a:1: no answer])"
+    - "Failed to start Download the OpenShift Release Image."
   counterexamples:
     - 'Successfully pulled image "quay.io/lab/tool"'

@@ -16,7 +16,6 @@
     - "node was low on resource: memory"
     - "(?:NodeHas|KubeletHas)InsufficientMemory"
     - "cannot set up guest memory"
-    - "signal: killed.*(?:memory|oom)"
     - "Memory cgroup out of memory"
     - "unable to map backing store for guest RAM"
     - "System is deadlocked on memory|Initramfs unpacking failed: write error|Out of memory and no killable"
@@ -25,6 +24,22 @@
     - '"rc": (?:137|-9)\b.*\bKilled\b|line \d+: \d+ Killed '
   examples:
     - "kernel: Out of memory: Killed process 4410 (kube-apiserver)"
+    - "kernel: etcd invoked oom-killer: gfp_mask=0x100cca"
+    - "web-1 0/1 OOMKilled 3 9m"
+    - "fork: Cannot allocate memory"
+    - "fatal error: runtime: out of memory"
+    - "MemoryError"
+    - "java.lang.OutOfMemoryError: Java heap space"
+    - "System OOM encountered, victim process: etcd, pid: 900"
+    - "The node was low on resource: memory."
+    - "Node w0 status is now: NodeHasInsufficientMemory"
+    - "qemu-kvm: cannot set up guest memory 'pc.ram'"
+    - "kernel: Memory cgroup out of memory: Killed process 900 (java)"
+    - "qemu-kvm: unable to map backing store for guest RAM"
+    - "Initramfs unpacking failed: write error"
+    - "eviction manager: must evict pod(s) to reclaim memory"
+    - "myapp.service: A process of this unit has been killed by the OOM killer."
+    - "./install.sh: line 12: 4920 Killed ./openshift-install"
   counterexamples:
     - '"OOMKilled": false,'
 
@@ -54,7 +69,6 @@
     - '\d ?[GM]i?B of (?:memory|RAM)\b.{0,60}(?:is required|at least|minimum)'
     - 'requires? (?:at least|a minimum of) \d+ ?(?:[GM]i?B (?:of )?(?:RAM|memory)|v?CPUs|(?:CPU )?cores)'
     - 'exceeded for quota|exceeds? (?:your |the )?(?:available |allowed )?quota|No valid host was found\. There are not enough hosts'
-    - 'Available memory \(.*\) below'
     - 'does not have sufficient (?:memory|CPU) resources|Insufficient resources to satisfy|The amount of \w+ resource available in the parent'
     - 'requires \d+ CPUs to operate|NotEnoughCpus|InsufficientMemoryResourcesFault'
     - '\b(?:Vcpu|Vpc|Address|Instance|NatGateway)LimitExceeded|\bMissingQuota|\bQuotaExceeded\b'
@@ -65,6 +79,23 @@
   examples:
     - "[ERROR NumCPU]: the number of available CPUs 1 is less than the required 2"
     - "VolumeLimitExceeded: Maximum number of volumes allowed (10) exceeded for quota 'volumes'."
+    - "Require at least 4 CPU cores for master role, found only 2"
+    - "The minimum required RAM for any role is 8.00 GiB, found only 4.00 GiB"
+    - "[ERROR Mem]: the system RAM (900 MB) is less than the minimum 1700 MB"
+    - "Available memory (3.7 GiB) is too far below recommended value (16.0 GiB)"
+    - '"assertion": "ansible_memtotal_mb >= minimal_master_memory_mb",'
+    - "Insufficient memory to deploy the operator"
+    - "Error: not enough memory for the virtual machine"
+    - "Host does not meet the minimum hardware requirements"
+    - "Maximum CPUs greater than specified machine type limit 8"
+    - "Quota exceeded for cores: Requested 8, but already used 16 of 20 cores"
+    - 'pods "web-1" is forbidden: exceeded quota: compute'
+    - "Insufficient number of vCPUs"
+    - "A minimum of 16 GB of RAM is required"
+    - "The installer requires at least 4 CPUs"
+    - "The host does not have sufficient memory resources to satisfy the reservation."
+    - "vim.fault.InsufficientMemoryResourcesFault"
+    - "VcpuLimitExceeded: You have requested more vCPU capacity than your current vCPU limit"
   counterexamples:
     - "Sufficient RAM for role master"
 
@@ -82,6 +113,9 @@
     - 'OutOf(?:cpu|memory)\b'
   examples:
     - "0/3 nodes are available: 3 Insufficient memory."
+    - "No nodes are available: Insufficient cpu (3)."
+    - "0/1 nodes are available: 1 Too many pods."
+    - "web-1 0/1 OutOfcpu 0 9m"
   counterexamples:
     - "Node has sufficient memory available"
 
@@ -101,6 +135,11 @@
     - "A worker was found in a dead state"
   examples:
     - "failed to create fsnotify watcher: too many open files"
+    - "inotify_add_watch /sys/fs/cgroup: no space left on device"
+    - "bash: fork: retry: Resource temporarily unavailable"
+    - "RuntimeError: can't start new thread"
+    - "runtime: failed to create new OS thread (have 9 already; errno=11)"
+    - "ERROR! A worker was found in a dead state"
   counterexamples:
     - "open files (-n) 1024"
 
@@ -121,6 +160,13 @@
     - "Could not find any guests for archite"
   examples:
     - "Fatal glibc error: CPU does not support x86-64-v2"
+    - "Could not access KVM kernel module: No such file or directory"
+    - "Emulator '/usr/libexec/qemu-kvm' does not support virt type 'kvm'"
+    - "invalid argument: could not find capabilities for arch=x86_64 domaintype=kvm"
+    - "CPU does not have virtualization support"
+    - "operation failed: guest CPU doesn't match specification: missing features: hle,rtm"
+    - "Host does not support any virtualization options"
+    - "Could not find any guests for architecure type hvm/x86_64"
   counterexamples:
     - "CPU supports x86-64-v3"
 
@@ -135,6 +181,7 @@
     - "rcu_(?:sched|preempt) (?:self-)?detected stall"
   examples:
     - "kernel: watchdog: BUG: soft lockup - CPU#5 stuck for 67s!"
+    - "kernel: rcu: INFO: rcu_sched self-detected stall on CPU"
   counterexamples:
     - "kernel: NMI watchdog: Enabled."
 

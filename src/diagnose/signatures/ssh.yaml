@@ -26,6 +26,21 @@
     - "and therefore authentication failed"
   examples:
     - "core@10.0.0.5: Permission denied (publickey,gssapi-keyex)."
+    - "Permission denied, please try again."
+    - "ssh: handshake failed: ssh: unable to authenticate, attempted methods [none publickey], no supported methods remain"
+    - "Invalid/incorrect password: see the host's log"
+    - "Received disconnect from 10.0.0.5 port 22:2: Too many authentication failures"
+    - "All configured authentication methods failed"
+    - 'fatal: [n1]: UNREACHABLE! => {"msg": "Failed to authenticate: Authentication failed.", "unreachable": true}'
+    - "WARNING: UNPROTECTED PRIVATE KEY FILE!"
+    - 'Load key "/root/.ssh/id_rsa": invalid format'
+    - "Unable to negotiate with 10.0.0.5 port 22: no matching host key type found. Their offer: ssh-rsa"
+    - "Password change required but no TTY available."
+    - "Bad authentication type; allowed types: ['publickey']"
+    - 'failed to parse SSH private key from "/root/.ssh/config": ssh: no key found'
+    - "sign_and_send_pubkey: signing failed: agent refused operation"
+    - "Bad owner or permissions on /root/.ssh/config"
+    - 'Please login as the user "core" rather than the user "root".'
   counterexamples:
     - "Accepted publickey for core"
 
@@ -45,6 +60,10 @@
     - "knownhosts: key mismatch"
   examples:
     - "Failed to connect to the host via ssh: Host key verification failed."
+    - "WARNING: REMOTE HOST IDENTIFICATION HAS CHANGED!"
+    - "Using a SSH password instead of a key is not possible because Host Key checking is enabled and sshpass does not support this."
+    - "host key mismatch for 10.0.0.5"
+    - "ssh: handshake failed: knownhosts: key mismatch"
   counterexamples:
     - "Permanently added '10.0.0.5' (ED25519) to the list of known hosts."
 
@@ -63,12 +82,18 @@
     - "too long for Unix domain socket"
     - "SSH (?:Error|encountered an unknown error)"
     - 'dial tcp \S+:22: '
-    - 'Timeout \(\d+s\) waiting for ssh|Timed out waiting for SSH'
   unless:
     - "Failed to gather|Attempted to gather|gathering debug logs after"
     - "ssh: Could not resolve hostname"
   examples:
     - "ssh: connect to host 10.0.0.5 port 22: Connection refused"
+    - "Failed to connect to the host via ssh: Connection to 10.0.0.5 timed out while waiting to read"
+    - 'Data could not be sent to remote host "10.0.0.5". Make sure this host can be reached over ssh'
+    - "[Errno None] Unable to connect to port 22 on 10.0.0.5"
+    - "Timed out while waiting for handshake"
+    - 'unix_listener: path "/home/a/.ansible/cp/1f" too long for Unix domain socket'
+    - "SSH Error: unknown error while connecting to 10.0.0.5:22"
+    - "failed to create SSH client: dial tcp 10.0.0.5:22: connect: connection refused"
   counterexamples:
     - "Connection to 10.0.0.5 established."
     - "Failed to connect to the host via ssh: ssh: Could not resolve hostname n1: Name or service not known"
@@ -86,6 +111,7 @@
     - "timed out waiting for (?:ping module test|last boot time check)"
   examples:
     - "Timeout when waiting for 10.0.0.5:22"
+    - "timed out waiting for ping module test: no answer"
   counterexamples:
     - "Timeout when waiting for 10.0.0.5:2222"
 

@@ -15,6 +15,10 @@
   examples:
     - "OSError: [Errno 98] Address already in use"
     - "listen EADDRINUSE: address already in use 127.0.0.1:41873"
+    - "[ERROR Port-6443]: Port 6443 is in use"
+    - "Bind for 0.0.0.0:5000 failed: port is already allocated"
+    - 'fatal: [n1]: FAILED! => {"server": "Apache/2.4.57", "status": 404, "url": "http://localhost:8080/healthz"}'
+    - "NodePort 30080 is already allocated"
   counterexamples:
     - "Listening on address 127.0.0.1"
 
@@ -35,10 +39,18 @@
     - "bootstrap data already found and encrypted with different token"
     - "Node password rejected, duplicate hostname"
     - "this node is a member of another cluster|node is already part of a"
-    - 'already (?:been )?(?:bootstrapped|initialized|configured)\. (?:Please|Re-?install|Reset)'
     - "/etc/kubernetes/manifests is not empty|/var/lib/kubelet is not empty"
   examples:
     - "[ERROR DirAvailable--var-lib-etcd]: /var/lib/etcd is not empty"
+    - "[ERROR FileAvailable--etc-kubernetes-kubelet.conf]: /etc/kubernetes/kubelet.conf already exists"
+    - 'a Node with name "w0" and status "Ready" already exists in the cluster.'
+    - '"cni0" already has an IP address different from 10.244.1.1/24'
+    - 'a kubeconfig file "/etc/kubernetes/admin.conf" exists already but has got the wrong CA cert'
+    - "/var/lib/rancher/k3s/server/tls/server-ca.crt newer than datastore and could cause a cluster outage."
+    - "bootstrap data already found and encrypted with different token"
+    - "Node password rejected, duplicate hostname or contents of '/etc/rancher/node/password' may not match server node-passwd entry"
+    - "This node is already part of a swarm."
+    - "/etc/kubernetes/manifests is not empty"
   counterexamples:
     - "Creating /var/lib/etcd"
 
@@ -53,15 +65,13 @@
     - "checking for exclusive access to /dev"
     - "couldn't reread partition table"
     - "(?:Expected one filesystem|Expected 1 device|multiple (?:filesystems|devices|partitions)).* (?:with label|labell?ed) '?(?:boot|root)"
-    - 'System has \d+ devices with a filesystem labeled'
+    - "System has [2-9] devices with a filesystem labeled"
     - 'Can''t open /dev/\S+ exclusively'
     - "appears to contain an existing (?:filesystem|partition table)"
     - "signature detected on /dev/"
-    - 'Found \w+ signature on /dev/'
     - "Can't initialize physical volume .* without -ff"
     - "is already in volume group"
     - '(?:volume group called \S+|Logical Volume "?\S+) already exists'
-    - 'Device /dev/\S+ is already (?:partitioned|used)'
     - '/dev/\S+ is apparently in use by the system'
     - "wipefs: error: .*Device or resource busy"
     - "belonging to a different ceph cluster"
@@ -69,12 +79,31 @@
     - '(?:open|opening|writing to|wiping) "?/dev/\S+.*Device or resource busy'
     - "Unable to inform the kernel of the change|Re-reading the partition table failed"
     - 'WARNING: Not using device /dev/\S+ for PV|Found duplicate PV'
-    - "Found (?:old|existing) (?:LVM|RAID|ceph) "
     - "BLKRRPART: Device or resource busy"
     - 'Cannot get exclusive access to /dev/|Disk /dev/\S+ is in use'
     - 'already (?:contains|has) an? (?:\S+ )?(?:file ?system|partition table|LVM)|has (?:existing )?partitions.*(?:wipe|force)|Has (?:GPT headers|BlueStore device label|a FileSystem)'
   examples:
     - "Error: checking for exclusive access to /dev/sda"
+    - "found busy partitions"
+    - "couldn't reread partition table: device is in use"
+    - "Expected one filesystem with label 'boot', found /dev/sda3, /dev/sdb3"
+    - 'System has 2 devices with a filesystem labeled ''boot'': ["/dev/sda3", "/dev/sdb3"]'
+    - "Can't open /dev/sdb exclusively. Mounted filesystem?"
+    - "mkfs.xfs: /dev/sdb appears to contain an existing filesystem (xfs)."
+    - "xfs signature detected on /dev/sdb at offset 0. Wipe it? [y/n]: [n]"
+    - 'Can''t initialize physical volume "/dev/sdb" of volume group "data" without -ff'
+    - "Physical volume '/dev/sdb' is already in volume group 'data'"
+    - "A volume group called data already exists."
+    - "/dev/sdb is apparently in use by the system; will not make a filesystem here!"
+    - "wipefs: error: /dev/sdb: probing initialization failed: Device or resource busy"
+    - 'skipping osd.0: "1f" belonging to a different ceph cluster "2e"'
+    - "Cannot use /dev/sdb: device is partitioned"
+    - "mdadm: cannot open /dev/sdb: Device or resource busy"
+    - "Re-reading the partition table failed.: Device or resource busy"
+    - "Found duplicate PV 1f: using /dev/sdb not /dev/sdc"
+    - "blockdev: ioctl error on BLKRRPART: Device or resource busy"
+    - "mdadm: Cannot get exclusive access to /dev/md127"
+    - 'skipping device "sdb": ["Has a FileSystem"]'
   counterexamples:
     - "Wiping /dev/sda"
 
@@ -106,12 +135,9 @@
     - 'MAC address ''?\S+ is in use'
     - "there is an existing dhcp host entry|already at least one DNS HOST record"
     - 'A port with MAC address \S+ already exists|A node with name \S+ already exists'
-    - 'is already bound to (?:another|a) cluster|Cluster with name \S+ (?:is )?already'
-    - 'port \S+ is already attached to|Bridge \S+ already exists'
     - "Application-(?:apply|upload|update) rejected: .*already"
     - 'already has a value \(.*--overwrite is false'
     - 'The name \S+ already exists|is already (?:defined|registered) with uuid'
-    - 'Hosts? .* already (?:registered|installed|part of)\b'
     - 'Requested operation is not valid: (?:domain|network|storage pool \S+) is already (?:running|active)'
     - "HTTP Error 304: Not Modified"
     - "cannot be removed without removing the pod|has dependent containers which must be removed"
@@ -119,6 +145,32 @@
     - "is being terminated|stuck in Terminating"
   examples:
     - "libvirt: operation failed: domain 'lab-bootstrap' already exists with uuid 1f"
+    - 'the container name "registry" is already in use by 1f.'
+    - "internal error: Network is already in use by interface virbr0"
+    - 'Error from server (AlreadyExists): namespaces "demo" already exists'
+    - "Error: cannot re-use a name that is still in use"
+    - "fatal: destination path 'lab' already exists and is not an empty directory."
+    - "Error: another operation (install/upgrade/rollback) is in progress"
+    - "operation failed: Storage source conflict with pool: 'images'"
+    - 'Error: name "lab" is in use: pod already exists'
+    - "VM lab-m0 already exists"
+    - "Please remove existing directory /root/.kcli/clusters/lab first"
+    - "rendered manifests contain a resource that already exists."
+    - "Local modifications exist in the destination: /srv/lab (force=no)."
+    - "refusing to convert from file to symlink for /etc/resolv.conf"
+    - "Requested operation is not valid: cannot undefine domain with nvram"
+    - "Disk /var/lib/libvirt/images/m0.qcow2 is already in use by other guests ['m0']."
+    - "The MAC address '52:54:00:00:00:01' is in use by another virtual machine."
+    - "there is an existing dhcp host entry in network 'lab' that matches"
+    - "A port with MAC address 52:54:00:00:00:01 already exists."
+    - "Application-apply rejected: operation is already in progress"
+    - "error: 'role' already has a value (infra), and --overwrite is false"
+    - "The name 'lab-m0' already exists."
+    - "Requested operation is not valid: domain is already running"
+    - "container 1f has dependent containers which must be removed before it"
+    - 'Error: "web" has no deployed releases'
+    - "unable to create new content in namespace demo because it is being terminated"
+    - "Request failed: HTTP Error 304: Not Modified"
   counterexamples:
     - "domain 'lab-bootstrap' defined"
 
@@ -141,5 +193,11 @@
     - "Found left-over process|Stale file handle"
   examples:
     - 'fatal: [n1]: FAILED! => {"stderr": "mkdir: cannot create directory ''/srv/app'': File exists"}'
+    - "Error: the user already exists"
+    - "Error: rmdir /srv/app: Device or resource busy"
+    - "Error: the agent is already running"
+    - "Error: found a previous install"
+    - "Error: the agent is already installed"
+    - "Error: the folder is not empty"
   counterexamples:
     - "Created /srv/app"

@@ -14,6 +14,9 @@
     - 'kubelet\.service: (?:Failed with result|Main process exited)'
   examples:
     - "error execution phase wait-control-plane: couldn't initialize a Kubernetes cluster"
+    - "[kubelet-check] It seems like the kubelet isn't running or healthy."
+    - "[kubelet-check] The kubelet is not healthy after 4m0.001s"
+    - "systemd[1]: kubelet.service: Failed with result 'exit-code'."
   counterexamples:
     - "[kubelet-check] The kubelet is healthy after 1.0s"
 
@@ -30,6 +33,7 @@
     - "Unable to (?:re)?start service"
   examples:
     - "Job for myapp.service failed because the control process exited with error code."
+    - "Unable to restart service myapp: the unit did not come up"
   counterexamples:
     - "Started chronyd.service"
 
@@ -47,6 +51,9 @@
     - "abort connecting to API servers after timeout"
   examples:
     - "The connection to the server 10.0.0.5:6443 was refused - did you specify the right host or port?"
+    - "Unable to connect to the server: EOF"
+    - "dial tcp 10.0.0.5:6443: connect: connection refused"
+    - "abort connecting to API servers after timeout of 5m0s"
   counterexamples:
     - "Connected to the server 10.0.0.5:6443"
 
@@ -67,6 +74,11 @@
     - '\] node "\S+ not found'
   examples:
     - "etcd-m0 0/1 CrashLoopBackOff 9 20m"
+    - "NetworkReady=false reason:NetworkPluginNotReady"
+    - "Network plugin returns error: cni config uninitialized"
+    - "w0 NotReady worker 9m v1.32.1"
+    - "console 4.19.3 False True False 9m"
+    - 'kubelet.go:2263] node "m0" not found'
   counterexamples:
     - "etcd-m0 1/1 Running 0 20m"
 
@@ -81,9 +93,10 @@
     - "timed out"
     - "deadline exceeded"
     - "Timeout (?:reached|exceeded|expired)"
-    - 'Still creating\.\.\. \[(?:[2-9]\dm|\dh)'
   examples:
     - "rerack: the step timed out after 20m"
+    - "context deadline exceeded"
+    - "Timeout exceeded while awaiting headers"
   counterexamples:
     - "timeout: 20m"
 
@@ -118,6 +131,21 @@
     - "Failed to set locale"
   examples:
     - "Error: the widget broke"
+    - "Traceback (most recent call last):"
+    - "The command exited with code 2"
+    - "returned non-zero exit status 3"
+    - "myapp.service: Scheduled restart job, restart counter is at 12."
+    - "Failed Units: 1"
+    - "cannot stat the widget"
+    - "widget: not found"
+    - "This phase can be restarted by running: playbooks/widget/config.yml"
+    - "ValueError: no widget"
+    - "The widget does not exist"
+    - "Warning BackOff 2m kubelet Back-off restarting container"
+    - "myapp.service: Main process exited, code=killed, status=9/KILL"
+    - "make: *** [Makefile:9: all] Error 2"
+    - "umount: /mnt: Device or resource busy"
+    - "ioctl: Invalid argument"
   counterexamples:
     - "0 errors, 0 warnings"
 
@@ -130,6 +158,7 @@
     - "This node has joined the cluster"
   examples:
     - "Your Kubernetes control-plane has initialized successfully!"
+    - "This node has joined the cluster:"
   counterexamples:
     - "Initializing the control-plane"
 
@@ -153,5 +182,14 @@
     - 'Permission denied \(|: FAILED!|: UNREACHABLE!'
   examples:
     - "[DEPRECATION WARNING]: This feature will be removed in version 2.24."
+    - "- The kubelet is unhealthy due to a misconfiguration of the node in some way (required cgroups disabled)"
+    - "Please make sure you have the correct access rights or that the repository exists"
+    - "[WARNING]: Could not match supplied host pattern, ignoring: workers"
+    - "Nameserver limits exceeded"
+    - "debug1: Reading configuration data /etc/ssh/ssh_config"
+    - "[WARNING Firewalld]: firewalld is active, please ensure ports [6443 10250] are open"
+    - "Ignoring error from the last command"
+    - "etcd : wait for etcd up ------------ 5.86s"
+    - "[WARNING]: Could not create retry file '/srv/site.retry'."
   counterexamples:
     - "Permission denied (publickey)."

@@ -16,28 +16,21 @@
     - "you must install the sshpass program"
     - "/usr/bin/env: .*No such file"
     - "bad interpreter: "
-    - "(?:is not|isn't) installed or not (?:in|on) (?:the |your )?PATH"
     - 'Unable to (?:find|locate) (?:any of \S+ to use|usable \S+ command|the \S+ (?:binary|executable))'
     - "Failed at step EXEC spawning"
     - "Failed to (?:locate|execute) (?:executable|command)"
     - 'missing provider "|Failed to (?:query available|install) provider'
-    - "Failed to find executable"
-    - '^\S*(?:bin|libexec)/[\w.-]+: No such file or directory'
+    - '(?:^|")\S*(?:bin|libexec)/[\w.-]+: No such file or directory'
     - '(?:sh|bash|sudo|exec|nohup|timeout|env): (?:line \d+: )?\S*(?:bin/|\./)[\w.-]+: No such file'
     - 'fork/exec \S+: no such file'
     - '\[Errno 2\] No such file or directory: ''[\w-]+'''
     - 'which: no \S+ in'
     - "is not recognized as (?:an internal|the name of a cmdlet)"
     - 'Command ''\S+'' not found'
-    - 'Please (?:ensure|make sure) (?:that )?(?:it|\S+) is installed'
     - '\[Errno 2\] No such file or directory(?:: b?\S*s?bin/[\w.-]+)?["]?(?:, "(?:rc": 2|failed)|$)'
     - '\[Errno 2\] No such file or directory: b?\S*/s?bin/[\w.-]+\W'
     - "status=203/EXEC"
-    - '''\S+'' is unavailable\. Please install'
-    - "cannot detect command to enable service"
-    - 'Could not find the (?:\S+ )?(?:binary|executable)\b'
     - '\[Errno 2\] [^":]{5,60}", "rc": 2\b'
-    - "not in executable's folder|(?:binary|executable) (?:was )?not found"
     - 'No such file or directory: b''[\w-]+\'''
     - '(?:ba)?sh: \S+\.(?:sh|py): No such file'
   unless:
@@ -48,6 +41,27 @@
     - '{"msg": "[Errno 2] No such file or directory", "rc": 2}'
     - "[Errno 2] No such file or directory: b'/usr/local/bin/helm'"
     - '{"msg": "[Errno 2] Datei oder Verzeichnis nicht gefunden", "rc": 2}'
+    - 'exec: "jq": executable file not found in $PATH'
+    - 'Failed to find required executable "git" in paths: /usr/bin'
+    - "/bin/sh: 1: jq: not found"
+    - "[ERROR FileExisting-conntrack]: conntrack not found in system path"
+    - "to use the 'ssh' connection type with passwords, you must install the sshpass program"
+    - "/usr/bin/env: 'node': No such file or directory"
+    - "./run.sh: /bin/bash^M: bad interpreter: No such file or directory"
+    - "Unable to find any of pip3 to use. pip needs to be installed."
+    - "myapp.service: Failed at step EXEC spawning /usr/bin/myapp: No such file or directory"
+    - "myapp.service: Failed to locate executable /usr/bin/myapp: No such file or directory"
+    - "Error: Failed to query available provider packages"
+    - "/bin/sh: /usr/local/bin/helm: No such file or directory"
+    - "fork/exec /usr/bin/oc: no such file or directory"
+    - "FileNotFoundError: [Errno 2] No such file or directory: 'podman'"
+    - "which: no jq in (/usr/bin:/bin)"
+    - "The term 'az' is not recognized as the name of a cmdlet"
+    - "Command 'jq' not found, but can be installed with:"
+    - "myapp.service: Main process exited, code=exited, status=203/EXEC"
+    - "bash: ./deploy.sh: No such file or directory"
+    - "/usr/local/bin/kubectl: No such file or directory"
+    - "[Errno 2] No such file or directory: b'helm'"
   counterexamples:
     - "Found /usr/bin/jq"
 
@@ -70,6 +84,14 @@
     - "requires a newer version of (?:glibc|the kernel)|FATAL: kernel too old"
   examples:
     - "./oc: /lib64/libc.so.6: version `GLIBC_2.34' not found (required by ./oc)"
+    - "exec /usr/bin/tool: exec format error"
+    - "bash: ./oc: cannot execute binary file"
+    - "oc: error while loading shared libraries: libcrypto.so.1.1: cannot open shared object file"
+    - "System has not been booted with systemd as init system (PID 1). Can't operate."
+    - "Illegal instruction (core dumped)"
+    - "locale.Error: unsupported locale setting"
+    - "./oc: line 1: syntax error near unexpected token `<'"
+    - "FATAL: kernel too old"
   counterexamples:
     - "ELF 64-bit LSB executable"
 
@@ -116,21 +138,40 @@
     - "(?:module|library|package) is not importable"
     - "filter requires (?:python|the )"
     - 'requires python\S* \S+ (?:to )?be installed'
-    - '(?:needs|must have|need) (?:the )?python\S* \S*\s?(?:module|library|bindings|package)'
     - "is required for this module"
     - 'This module requires (?:the )?\S+ (?:Python |python )?(?:client|library|module|package)'
     - 'python3?-\S+ (?:is required|must be installed|is missing)'
-    - 'Missing required ''?\S+''? (?:module|library)'
     - 'Not supported URL scheme http\+docker'
     - "Could not find imported module support code|Python Module not found: "
     - "Can(?:not|'t) detect (?:any of )?the required Python librar"
     - '\b(?:openshift|kubernetes|cryptography|jinja2|pyyaml|boto3|netaddr|openstacksdk|requests) ?>= ?[\d.]+ is required'
-    - "python modules? (?:is|are) required"
     - 'python3?-\S+ (?:rpm |package )?(?:must|needs to) be installed|Python \w+ is not present'
     - "is not installed, try 'pip"
   examples:
     - "ModuleNotFoundError: No module named 'netaddr'"
     - "python-passlib rpm must be installed on control host"
+    - "Failed to import the required Python library (kubernetes) on n1's Python /usr/bin/python3."
+    - "ImportError: cannot import name 'Mapping' from 'collections'"
+    - "Aborting, target uses selinux but python bindings (libselinux-python) aren't installed!"
+    - 'You need to install "jmespath" prior to running json_query filter'
+    - "The Python 2 bindings for rpm are needed for this module."
+    - "Could not import the dnf python module using /usr/bin/python3"
+    - "pkg_resources.DistributionNotFound: The 'six' distribution was not found"
+    - "AttributeError: module 'lib' has no attribute 'X509_V_FLAG_CB_ISSUER_CHECK'"
+    - "The PyMySQL (Python 2.7 and Python 3.X) or MySQL-python (Python 2.X) module is required."
+    - "Failed to import docker or docker-py"
+    - "AttributeError: 'Client' object has no attribute 'session'"
+    - "TypeError: request() got an unexpected keyword argument 'chunked'"
+    - "The `libvirt` module is not importable. Check the requirements."
+    - "The ipaddr filter requires python's netaddr be installed on the ansible controller"
+    - "boto3 is required for this module"
+    - "This module requires the OpenShift Python client."
+    - "python3-apt must be installed to use check mode."
+    - "Error connecting: Not supported URL scheme http+docker"
+    - "Could not find imported module support code for ansible_collections.lab.tools.plugins.modules.probe."
+    - "Cannot detect any of the required Python libraries cryptography (>= 1.6)"
+    - "kubernetes >= 12.0.0 is required"
+    - "jsondiff is not installed, try 'pip install jsondiff'"
   counterexamples:
     - "import netaddr"
 
@@ -149,6 +190,11 @@
     - "RepresenterError: |RecursionError: |NotImplementedError|DBusException: "
   examples:
     - "panic: runtime error: index out of range [0] with length 0"
+    - "Error: Segmentation fault (core dumped)"
+    - 'fatal: [n1]: FAILED! => {"module_stderr": "KeyError: ''name''"}'
+    - "Error: Plugin did not respond"
+    - "ERROR! Unexpected Exception, this is probably a bug: release unlocked lock"
+    - "Error: RecursionError: maximum recursion depth exceeded"
   counterexamples:
     - "recovered from an error"
 
@@ -184,6 +230,15 @@
     - 'unable to connect to server at ''\S+:1650?\d+'''
   examples:
     - "error: Failed to connect socket to '/var/run/libvirt/libvirt-sock': No such file or directory"
+    - "error: failed to connect to the hypervisor"
+    - "Storage pool not found: no storage pool with matching name 'default'"
+    - "Network not found: no network with matching name 'default'"
+    - "no connection driver available for qemu:///system"
+    - "could not list libvirt interfaces"
+    - "operation failed: unable to find any master var store for loader"
+    - "unsupported configuration: spice graphics are not supported with this QEMU"
+    - "Cannot check QEMU binary /usr/bin/qemu-kvm"
+    - "unable to connect to server at 'kvm1:16509'"
   counterexamples:
     - "Connected to qemu:///system"
 
@@ -202,7 +257,6 @@
     - "bad status: 404"
     - "sha256sum: WARNING|checksum verification failed|[Cc]hecksum .* does not match"
     - "Status code was 404"
-    - "Got HTTP code 404 instead of"
     - "Unable to find a checksum for file"
     - 'status: 404 Not Found|The requested URL \S+ was not found on this server'
     - 'HTTP status client error \(404|fetch of \S+ failed with status 404'
@@ -212,5 +266,16 @@
     - '/(?:healthz|readyz|livez)\b'
   examples:
     - "Request failed: HTTP Error 404: Not Found"
+    - "curl: (22) The requested URL returned error: 404"
+    - "ERROR 404: Not Found."
+    - "The checksum for /tmp/oc.tar.gz did not match 1a; it was 2b."
+    - "Checksum mismatch for /tmp/rhcos.qcow2"
+    - "sha256sum: WARNING: 1 computed checksum did NOT match"
+    - "Status code was 404 and not [200]"
+    - "Unable to find a checksum for file 'oc.tar.gz' in 'https://mirror.lab.test/sha256sum.txt'"
+    - "The requested URL /rhcos.iso was not found on this server."
+    - "HTTP status client error (404 Not Found) for url (http://10.0.0.1/rhcos.raw.gz)"
+    - "fatal: Couldn't find remote ref release-9"
+    - "failed to get the file: bad status: 404 Not Found"
   counterexamples:
     - "HTTP 200 OK"

@@ -19,6 +19,12 @@
     - '(?:ipmi|redfish\S*|idrac\S*)://\S+ (?:\S+ )?(?:true|false)\b'
   examples:
     - 'fatal: [n1]: FAILED! => {"cmd": "racadm jobqueue view", "msg": "non-zero return code", "rc": 1}'
+    - "Error: the request to the BMC failed"
+    - "Error: IPMI command failed"
+    - "Error: could not set the BIOS attribute"
+    - "error_tag=COMMAND PROCESSING FAILED"
+    - "Error: the job JID_123 failed"
+    - "Error: wrong power state of the host"
   counterexamples:
     - "ipmitool chassis status"
 
@@ -41,12 +47,23 @@
     - '\bpip3? install\b|/bin/pip'
     - '\b(?:apt-get|dpkg|subscription-manager|yum\.repos\.d|sources\.list|yum-config-manager|repoquery|rpmdb)\b'
     - 'Could not find the requested service|Unit (?:file )?\S+\.service (?:not found|does not exist|could not be found)'
-    - "The (?:package|yum|dnf|apt) action failed to execute in the expected"
     - "Failed to download key at"
   tasks:
     - '(?:Install|Update|Upgrade|Remove|Ensure)\b.*\b(?:packages?|rpms?)\b|(?:apt|yum|dnf) (?:cache|repo)|(?:Add|Enable|Configure)\b.*\brepositor(?:y|ies)\b'
   examples:
     - 'fatal: [n1]: FAILED! => {"msg": "dpkg: error processing archive tool.deb"}'
+    - 'fatal: [n1]: FAILED! => {"cmd": "dnf -y upgrade", "rc": 1}'
+    - "Error: '/usr/bin/apt-get dist-upgrade' failed"
+    - "Error: dnf install chrony failed"
+    - "Error: Error unpacking rpm package tool-1.0-1.x86_64"
+    - "Error: Failed to install packages"
+    - 'fatal: [n1]: FAILED! => {"results": ["Loaded plugins: fastestmirror"], "rc": 1}'
+    - "Error: gpg: keyserver receive failed"
+    - "Error: could not remove the package"
+    - 'fatal: [n1]: FAILED! => {"cmd": "/usr/bin/pip3 install tool", "rc": 1}'
+    - "Error: subscription-manager could not attach"
+    - 'fatal: [n1]: FAILED! => {"msg": "Could not find the requested service chronyd: host"}'
+    - 'fatal: [n1]: FAILED! => {"msg": "Failed to download key at https://repo.lab.test/gpg"}'
   counterexamples:
     - "apt-get install chrony"
 
@@ -69,6 +86,12 @@
     - 'failed to get CA certs|"packages": \['
   examples:
     - 'fatal: [n1]: FAILED! => {"msg": "x509: unhandled critical extension"}'
+    - "Error: SSL connect error"
+    - "Error: invalid certificate chain"
+    - "Error: the certificate in ca.crt is invalid"
+    - 'fatal: [n1]: FAILED! => {"cmd": "openssl req -new", "rc": 1}'
+    - "Error: failed to sign the certificate"
+    - "Error: could not use the CA bundle"
   counterexamples:
     - "Generating certificates"
 
@@ -96,6 +119,16 @@
     - "Failed to get list of pods"
   examples:
     - 'fatal: [n1]: FAILED! => {"msg": "Creating logical volume ''data'' failed"}'
+    - 'fatal: [n1]: FAILED! => {"cmd": "growpart vda 4", "rc": 1}'
+    - 'fatal: [n1]: FAILED! => {"msg": "Error mounting /data: mount: /data: mount point is busy"}'
+    - 'fatal: [n1]: FAILED! => {"msg": "Error while running parted script"}'
+    - "Error: could not use /dev/sdb"
+    - "Error: the partition table is odd"
+    - "Error: qemu-img convert failed"
+    - "Error: mdadm failed"
+    - "Error: write big.iso: File too large"
+    - "Error: dasdfmt failed"
+    - 'fatal: [n1]: FAILED! => {"msg": "Sorry, no shrinking of data without force=true"}'
   counterexamples:
     - "Mounted /data"
 
@@ -126,6 +159,18 @@
     - 'rpm-ostree|"censored": '
   examples:
     - 'fatal: [n1]: FAILED! => {"msg": "bridge baremetal does not exist"}'
+    - 'fatal: [n1]: FAILED! => {"cmd": "nmcli con up br0", "rc": 4}'
+    - "Error: RTNETLINK answers: Invalid argument"
+    - "Error: unknown connection 'br0'."
+    - "Error: Failed to establish a new connection: [Errno 110] timed out"
+    - "Error: net/http: TLS handshake timeout"
+    - "Error: firewall-cmd failed"
+    - "Error: FirewallD is not running"
+    - 'fatal: [n1]: FAILED! => {"msg": "Connection failure: Remote end closed connection without response"}'
+    - "Error: failed to modify ipv4.addresses"
+    - 'Error: looks like "https://charts.lab.test" is not a valid chart repository or cannot be reached'
+    - "Error: Unable to create bridge br0"
+    - "Error: the default gateway does not answer"
   counterexamples:
     - "bridge baremetal is up"
 
@@ -142,6 +187,9 @@
     - "dnsmasq: (?:bad option|unknown interface|illegal repeated keyword)"
   examples:
     - "Job for named.service failed because the control process exited with error code."
+    - "Unable to start service dnsmasq: see its journal"
+    - "zone lab.test/IN: not loaded due to errors."
+    - "dnsmasq: bad option at line 9 of /etc/dnsmasq.conf"
   counterexamples:
     - "Started named.service"
 
@@ -155,11 +203,16 @@
     - 'Job for (?:dhcpd|network|networking|NetworkManager|openvswitch)\.service failed'
     - "Unable to (?:re)?start service (?:dhcpd|network|NetworkManager|openvswitch)"
     - "Not configured to listen on any interfaces"
-    - '^(?:● )?ovs-configuration\.service(?:$| loaded failed)'
+    - '(?:^|")(?:● )?ovs-configuration\.service(?:$| loaded failed)'
     - 'ovs-configuration\.service: Failed'
     - 'configure-ovs\.sh\[\d+\]: (?:Error|ERROR): '
   examples:
     - "Job for dhcpd.service failed because the control process exited with error code."
+    - "Unable to restart service NetworkManager: see its journal"
+    - "dhcpd[900]: Not configured to listen on any interfaces!"
+    - "● ovs-configuration.service loaded failed failed Configures OVS with proper host networking configuration"
+    - "systemd[1]: ovs-configuration.service: Failed with result 'exit-code'."
+    - "configure-ovs.sh[900]: ERROR: Cannot bring up connection br-ex after 10 attempts"
   counterexamples:
     - "Started dhcpd.service"
 
@@ -180,6 +233,9 @@
     - "GET (?:error|result)"
   examples:
     - "Error: failed to merge Ignition config: conflict"
+    - "Error: Error translating config: source config is invalid"
+    - "Error: Config produced warnings and --strict was specified"
+    - "Error: ignition-ostree-growfs failed"
   counterexamples:
     - "Ignition finished successfully"
 
@@ -196,6 +252,9 @@
     - '\b(?:vm|template|network|pool|datastore|datacenter|folder|flavor|profile|connection) ''[^'']+'' (?:was )?not found'
   examples:
     - "Error: open /srv/pull.json: no such file or directory"
+    - "Error: stat failed: No such file or directory: /srv/a"
+    - "Error: file /srv/pull.json does not exist"
+    - "Error: profile 'lab' not found"
   counterexamples:
     - "Found /srv/pull.json"
 
@@ -214,6 +273,9 @@
     - '(?:start|enable|wait for) (?:the )?(?:docker|containerd|cri-?o)\b'
   examples:
     - 'fatal: [n1]: FAILED! => {"msg": "error removing container 4f: state improper"}'
+    - "Error: crictl failed"
+    - "Error response from daemon: driver failed programming external connectivity"
+    - "Error: error during connect: open the pipe"
   counterexamples:
     - "Started containerd"
 
@@ -245,8 +307,11 @@
     - "manifest invalid|MANIFEST_INVALID"
   unless:
     - "^release image |Unable to retrieve"
+    - "release image; retrying"
   examples:
     - "error: one or more errors occurred while uploading images"
+    - "Error: skopeo copy failed"
+    - "Error: manifest invalid"
   counterexamples:
     - "Pulling the release image"
 
@@ -268,6 +333,10 @@
     - "resolve (?:module|dependenc|reference|image)|sudo: unable"
   examples:
     - 'fatal: [n1]: FAILED! => {"msg": "The DNS record for api is wrong"}'
+    - "Error: the nameserver is wrong"
+    - "Error: could not resolve the name"
+    - "Error: the PTR record is wrong"
+    - "Error: nslookup failed"
   counterexamples:
     - "Adding DNS record api"
 
@@ -326,6 +395,8 @@
     - "Permanently added"
   examples:
     - "Error: the SSH key has the wrong format"
+    - "Error: subsystem request failed on channel 0"
+    - 'fatal: [n1]: UNREACHABLE! => {"changed": false, "unreachable": true}'
   counterexamples:
     - "Generating the SSH key"
 
@@ -338,13 +409,14 @@
   match:
     - 'avc: denied|SELinux (?:is preventing|policy denies)|invalid selinux context|\bsemanage\b|\brestorecon\b|\bchcon\b'
     - "Access denied|not authorized to|insufficient (?:privileges?|permissions?)"
-    - 'Failed to apply \w+_t to'
     - '\bsudo: (?!unable to resolve)|\bsudoers\b|become_(?:user|method|pass)|newuidmap|Failed to start SASL|\bpolkit\b'
   unless:
     - "permissive=1"
     - "chcon: cannot access"
   examples:
     - "Error: SELinux policy denies access"
+    - "Error: Access denied"
+    - "Error: sudo: unable to initialize policy plugin"
   counterexamples:
     - "SELinux is enforcing"
 
@@ -384,18 +456,26 @@
     - "unknown flag: --"
     - ': invalid option\b'
     - 'go\.mod requires go'
-    - "unrecognized command |Unknown name requested, could not find"
     - "Not found in archive"
-    - '\w+_version is too low|You need to upgrade \w+ to \d'
-    - 'SELinux boolean \S+ does not exist'
-    - 'must be upgraded to \w+ ?v?\d'
-    - 'are you sure you want to proceed\? \[y/N\]'
     - 'no kind "\w+" is registered for version'
-    - 'The input variable "\w+" has not been assigned'
     - 'jq: error: (?:syntax error|\S+ is not defined)'
-    - "Provider doesn't support (?:data source|resource)|invalid or unknown key: "
   examples:
     - 'Error: unknown command "imgae" for "openshift-install agent create"'
+    - "tool: error: unrecognized arguments: --keep"
+    - "tar: invalid option -- 'q'"
+    - "Error: accepts at most 1 arg(s), received 3"
+    - "pip: error: no such option: --break-system-packages"
+    - "Error: this module requires Python 3.9"
+    - "Error: Ansible version 2.9 is too old"
+    - "Error: unsupported API version v9"
+    - "Error response from daemon: client version 1.24 is too old"
+    - "1 out of 2 hunks FAILED"
+    - "Error: Unsupported Terraform Core version"
+    - "error: unknown flag: --keep-going"
+    - "go: go.mod requires go >= 1.22 (running go 1.20)"
+    - "tar: oc: Not found in archive"
+    - 'error: no kind "Widget" is registered for version "v1beta1"'
+    - "jq: error: syntax error, unexpected INVALID_CHARACTER"
   counterexamples:
     - "Usage: tool [options]"
 
@@ -414,6 +494,11 @@
     - "xz: .*File format not recognized"
   examples:
     - "gzip: stdin: not in gzip format"
+    - 'Failed to find handler for "/tmp/oc.tar.gz". Make sure the required command to extract the file is installed.'
+    - "tar: This does not look like a tar archive"
+    - "gzip: stdin: unexpected end of file"
+    - "tar: Unexpected EOF in archive"
+    - "xz: rhcos.xz: File format not recognized"
   counterexamples:
     - "Unpacking oc.tar.gz"
 
@@ -432,6 +517,9 @@
     - "Cluster operator"
   examples:
     - 'fatal: [n1]: FAILED! => {"msg": "Two bastions are not supported."}'
+    - "Error: a name is required"
+    - "Error: invalid IP address"
+    - "Error: the count must be odd"
   counterexamples:
     - "Two bastions are not supported."
 
@@ -449,6 +537,10 @@
     - "(?:insufficient|not enough|no) capacity|reservations? could not be"
   examples:
     - "error: this machine has 3 cores, and the minimum is 8"
+    - "Error: insufficient resources"
+    - "Error: at least 8 vCPUs"
+    - 'fatal: [n1]: FAILED! => {"msg": "The host does not have enough RAM"}'
+    - 'fatal: [n1]: FAILED! => {"error": "Reservations could not be created."}'
   counterexamples:
     - "this machine has 8 cores"
 
@@ -462,11 +554,12 @@
     - "pull secret|registry credentials|(?:docker|podman|skopeo|registry) login"
     - 'Logging into \S+ for user \S+ failed'
     - "Failed to log ?in (?:to )?(?:one of )?the registr"
-    - "failed to log ?in to the remote registry"
   unless:
     - '(?:fetch|load|generate) (?:dependency of |asset )?"?Pull Secret'
   examples:
     - "error: this release needs a pull secret"
+    - 'fatal: [n1]: FAILED! => {"msg": "Logging into r.test for user a failed"}'
+    - "Error: Failed to log in to the registry"
   counterexamples:
     - 'failed to load asset "Pull Secret"'
 
@@ -485,6 +578,9 @@
     - "certificate"
   examples:
     - "error: two interfaces could hold the node IP"
+    - "Error: invalid hostname"
+    - "Error: could not determine the IP address"
+    - "Error: multiple default routes"
   counterexamples:
     - "error: Hostname mismatch, certificate is for another"
 

@@ -18,6 +18,12 @@
     - 'AnsibleUndefined\b|StrictUndefined'
   examples:
     - 'fatal: [n1]: FAILED! => {"msg": "The task includes an option with an undefined variable. The error was: ''api_vip'' is undefined"}'
+    - "AnsibleUndefinedVariable: 'dict object' has no attribute 'api_vip'"
+    - "object of type 'dict' has no attribute 'api_vip'"
+    - "One or more undefined variables: api_vip"
+    - "Mandatory variable 'api_vip' not defined."
+    - "No first item, sequence was empty."
+    - "Object of type AnsibleUndefined is not JSON serializable"
   counterexamples:
     - 'ok: [n1] => {"msg": "api_vip is set"}'
 
@@ -61,6 +67,35 @@
     - 'No argument passed to \w+ module|no command given'
   examples:
     - "ERROR! the role 'ntp' was not found in /srv/roles"
+    - "ERROR! Syntax Error while loading YAML."
+    - "[ERROR]: YAML parsing failed: Tabs are usually invalid in YAML."
+    - "ERROR! We were unable to read either as JSON nor YAML, these are the errors we got from each:"
+    - "ERROR! the playbook: site.yml could not be found"
+    - "ERROR! The requested handler 'restart chrony' was not found in either the main handlers list nor in the listening handlers list"
+    - "ERROR! conflicting action statements: copy, mode"
+    - "ERROR! A playbook must be a list of plays, got a <class 'dict'> instead"
+    - "missing required arguments: name"
+    - "value of state must be one of: absent, present, got: here"
+    - "parameters are mutually exclusive: content|src"
+    - "Invalid data passed to 'loop', it requires a list, got this instead: a."
+    - "recursive loop detected in template string: {{ a }}"
+    - "Syntax error in template: unexpected '}'"
+    - "ERROR! 'copy' is not a valid attribute for a Play"
+    - "Unable to look up a name or access an attribute in template string"
+    - "argument 'port' is of type <class 'str'> and we were unable to convert to int"
+    - "one of the following is required: name, list"
+    - "mapping values are not allowed in this context"
+    - "Invalid variable name in 'register' specified: 'my-result'"
+    - "template error while templating string: unexpected '}'."
+    - "ERROR! no module/action detected in task."
+    - "ERROR! Problem parsing file '/srv/vars.yml': line 9, column 1"
+    - "with_dict expects a dict"
+    - "ruamel.yaml.scanner.ScannerError: while scanning a simple key"
+    - "Unsupported parameters for (file) module: scr."
+    - "ERROR! Invalid options for include_role: user"
+    - "tasks is not a legal parameter in an Ansible task or handler"
+    - "state is present but all of the following are missing: description"
+    - "ERROR! No argument passed to command module"
   counterexamples:
     - "playbook: site.yml"
 
@@ -77,9 +112,7 @@
     - 'Failed to parse \S+ with (?:ini|yaml) plugin'
     - 'Attempted to read "\S+" as (?:ini|YAML)'
     - "Expected key=value host variable assignment"
-    - "matched no host"
     - 'Could not resolve hostname (?:\$|\{\{|<)'
-    - "Failed to template .*host not found: "
     - 'hostvars\[\S+\]"? is undefined'
     - 'Group ''?\S+ cannot be empty|hostname contains invalid characters'
     - 'Section \[\S+\] (?:includes undefined group|not valid for undefined group)|Adding group \S+ as child to \S+ creates a recursive'
@@ -89,6 +122,14 @@
   examples:
     - "ERROR! Specified inventory, host pattern and/or --limit leaves us with no hosts to target."
     - "ssh: Could not resolve hostname ${ip}: Name or service not known"
+    - "ERROR! No inventory was parsed, please check your configuration and options."
+    - "ERROR! Completely failed to parse inventory source /srv/hosts"
+    - "Failed to parse /srv/hosts with ini plugin: /srv/hosts:2: Expected key=value host variable assignment, got: a"
+    - 'ERROR! Attempted to read "/srv/hosts" as ini file'
+    - '"hostvars[''m9'']" is undefined'
+    - "hostname contains invalid characters"
+    - "Section [all:children] includes undefined group: workers"
+    - "ERROR! Specified hosts options do not match any hosts"
   counterexamples:
     - "Parsed inventory with ini plugin"
 
@@ -106,6 +147,10 @@
     - "input is not vault encrypted data|Problem running vault password script"
   examples:
     - "ERROR! Attempting to decrypt but no vault secrets found"
+    - "ERROR! Decryption failed (no vault secrets were found that could decrypt) on vault.yml"
+    - "ERROR! A vault password must be specified to decrypt data"
+    - "ERROR! The vault password file /root/.vault was not found"
+    - "ERROR! input is not vault encrypted data."
   counterexamples:
     - "Decryption successful"
 
@@ -130,11 +175,9 @@
     - 'The module \S+ was not found in configured module paths'
     - 'lookup plugin \(\S+\) not found'
     - "Invalid callback for stdout specified"
-    - 'expected token ''\S+'', got ''\w+''.*\| ?(?:version_compare|match|search|failed|changed)'
     - "Ansible (?:could not initialize the preferred locale|requires the locale encoding|requires blocking IO)"
     - '\{\{ [\w.]+ ?\| ?ansible\.(?:utils|netcommon)\.\w+ \}\}'
     - 'The (?:''\S+''|\S+) (?:callback|module|filter|action) (?:plugin )?has been removed'
-    - 'Collection \S+ does not support Ansible version.*ERROR'
     - "Invalid plugin FQCN|unable to locate collection"
     - 'cannot import name ''\w+'' from ''(?:jinja2|markupsafe|ansible)'
     - 'was redirected to \S+ which could not be loaded'
@@ -150,6 +193,31 @@
   examples:
     - "ERROR! couldn't resolve module/action 'community.general.nmcli'."
     - "hostname module cannot be used on platform Linux (Rocky)"
+    - "ERROR! no action detected in task. This often indicates a misspelled module name, or incorrect module path."
+    - "template error while templating string: no filter named 'ipaddr'."
+    - 'Could not load "ipaddr": ''ipaddr'''
+    - "ERROR! [DEPRECATED]: ansible.builtin.include has been removed. Use include_tasks or import_tasks instead."
+    - "This feature was removed from ansible-core in a release after 2023-05-16."
+    - "Ansible must be between 2.16.4 and 2.17.0 exclusive"
+    - "FATAL: Current Ansible version (2.9.27) is not supported."
+    - '"assertion": "ansible_version.string is version(minimal_ansible_version, \">=\")",'
+    - "This role requires ansible >= 2.15"
+    - "Conditionals must have a boolean result."
+    - "The module nmcli was not found in configured module paths"
+    - "lookup plugin (dig) not found"
+    - "ERROR! Invalid callback for stdout specified: yaml"
+    - "ERROR: Ansible could not initialize the preferred locale: unsupported"
+    - '"10.0.0.5/{{ network | ansible.utils.ipaddr }}"'
+    - "The 'community.general.yaml' callback plugin has been removed."
+    - "Invalid plugin FQCN (community.general.dig): unable to locate collection community.general"
+    - "ImportError: cannot import name 'environmentfilter' from 'jinja2.filters'"
+    - "The module docker_container was redirected to community.docker.docker_container, which could not be loaded."
+    - "ERROR! Failed to resolve the requested dependencies map."
+    - "'dict object' has no attribute 'iteritems'"
+    - "Bad subset 'distribution' given to Ansible."
+    - "module (probe) is missing interpreter line"
+    - "ERROR! 'sudo' is not a valid attribute for a Play"
+    - "Unsupported parameters for (ansible.legacy.command) module: warn."
   counterexamples:
     - "ansible-playbook [core 2.14.18]"
 
@@ -167,6 +235,10 @@
     - "(?:ansible-core|Ansible) requires (?:a minimum of )?Python"
   examples:
     - '"module_stdout": "/bin/sh: 1: /usr/bin/python: not found"'
+    - "The module failed to execute correctly, you probably need to set the interpreter."
+    - "The module interpreter '/usr/bin/python3' was not found."
+    - "SyntaxError: future feature annotations is not defined"
+    - "ansible-core requires a minimum of Python version 3.8."
   counterexamples:
     - '"discovered_interpreter_python": "/usr/bin/python3"'
 
@@ -184,6 +256,8 @@
     - "Stop if (?:the os does not support|unknown OS|non systemd)"
   examples:
     - '"msg": "Gentoo is not a known OS"'
+    - "Unsupported OS: Gentoo"
+    - "This role is only supported on Red Hat Enterprise Linux"
   counterexamples:
     - "OS is supported"
 
@@ -215,7 +289,6 @@
     - 'Call to function "\w+" failed|No value for required variable|Invalid function argument'
     - '(?:subnet|cidr|network|range)\S* .{0,40}overlaps with'
     - "Unprocessable Entity"
-    - '\bInvalid network \S'
     - "could not parse reference"
     - "No closing quotation"
     - 'nginx: \[emerg\]'
@@ -223,6 +296,29 @@
     - 'Cluster operator|level=|[IWE]\d{4} \d\d:'
   examples:
     - 'fatal: [n1]: FAILED! => {"msg": "cluster_name must be defined"}'
+    - "Error: the variable cluster is not defined"
+    - "Error: 10.0.0 is not a valid address"
+    - "Error: Invalid value for --count"
+    - "Error: Please set the cluster's name"
+    - 'fatal: [n1]: FAILED! => {"assertion": "workers | length > 1", "evaluated_to": false}'
+    - 'fatal: [n1]: FAILED! => {"msg": "Unexpected templating type error occurred on ({{ a + 1 }})"}'
+    - 'fatal: [n1]: FAILED! => {"msg": "chown failed: failed to look up user core"}'
+    - "./run.sh: line 9: NAME: unbound variable"
+    - 'fatal: [n1]: FAILED! => {"msg": "Status code was 400 and not [200]"}'
+    - "error: pathspec 'v9' did not match any file(s) known to git"
+    - "Failed to start myapp.service: Unit myapp.service is masked."
+    - 'fatal: [n1]: FAILED! => {"msg": "Failed to reload sysctl: sysctl: cannot stat /proc/sys/a"}'
+    - 'fatal: [n1]: FAILED! => {"msg": "The conditional check ''a > 1'' failed. The error was: odd"}'
+    - 'fatal: [n1]: FAILED! => {"msg": "The offending line appears to be:"}'
+    - "error: Missing or incomplete configuration info."
+    - "Error: No OS image for Openshift version 4.99"
+    - 'fatal: [n1]: FAILED! => {"msg": "No variable found with this name: a"}'
+    - "Error: No value for required variable"
+    - "Error: subnet 10.0.0.0/24 overlaps with 10.0.0.0/16"
+    - "Error: 422 Unprocessable Entity"
+    - "Error: could not parse reference: r.test/A"
+    - 'fatal: [n1]: FAILED! => {"msg": "No closing quotation"}'
+    - 'fatal: [n1]: FAILED! => {"stderr": "nginx: [emerg] unknown directive"}'
   counterexamples:
     - "cluster_name is lab"
 
@@ -240,6 +336,8 @@
   examples:
     - 'fatal: [n1]: FAILED! => {"msg": "site_domain is missing"}'
     - 'fatal: [n1]: FAILED! => {"msg": "Must specify lab_release or lab_tag"}'
+    - 'fatal: [n1]: FAILED! => {"msg": "Add a bastion to the inventory"}'
+    - 'fatal: [n1]: FAILED! => {"msg": "The name cannot be empty"}'
   counterexamples:
     - '"stderr_lines": [], "msg": "a disk is missing"'
 
@@ -260,6 +358,12 @@
     - "Timed out waiting on resource"
   examples:
     - 'fatal: [n1]: FAILED! => {"elapsed": 300, "msg": "Timeout when waiting for 10.0.0.5:8443"}'
+    - 'fatal: [n1]: FAILED! => {"attempts": 30, "changed": false}'
+    - "fatal: [n1]: FAILED! =>\n  attempts: 30"
+    - 'fatal: [n1]: FAILED! => {"msg": "async task did not complete within the requested time - 600s"}'
+    - 'fatal: [n1]: FAILED! => {"msg": "Status code was -1 and not [200]"}'
+    - 'fatal: [n1]: FAILED! => {"msg": "Failed to gather information about Pod(s) even after waiting for 600 seconds"}'
+    - 'fatal: [n1]: FAILED! => {"msg": "\"Deployment\" \"web\": Timed out waiting on resource"}'
   counterexamples:
     - 'ok: [n1] => {"elapsed": 3}'
 
@@ -280,6 +384,12 @@
     - '\| FAILED \| rc='
   examples:
     - 'fatal: [n1]: FAILED! => {"changed": true, "msg": "non-zero return code", "rc": 3}'
+    - 'failed: [n1] (item=a) => {"item": "a", "rc": 3}'
+    - 'n1 | FAILED! => {"rc": 3}'
+    - "n1 | FAILED | rc=3 >>"
+    - "n1 : ok=4 changed=1 unreachable=0 failed=1"
+    - "n1 : ok=0 changed=0 unreachable=1 failed=0"
+    - "Failure summary:"
   counterexamples:
     - "n1 : ok=4 changed=1 unreachable=0 failed=0"
 

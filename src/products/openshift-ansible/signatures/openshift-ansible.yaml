@@ -18,12 +18,23 @@
     - "Using a storage kind of 'dynamic' without"
     - 'Configmap for \S+ must be present'
     - "nfs is an unsupported type for"
-    - 'Host \S+ (?:has no|must have) openshift_node_group_name'
     - '(?:Detected OpenShift version|openshift_release) \S+ does not match'
   unless:
     - "oreg_auth_user"
   examples:
     - '"msg": "last_checked_host: m1, last_checked_var: openshift_release;openshift_release must be a string"'
+    - "Found removed variables: openshift_hostname is replaced by openshift_kubelet_name_override"
+    - "This playbook requires openshift_deployment_type to be set"
+    - 'openshift_release is "x" which is not a valid version string.'
+    - "Detected no new_nodes in inventory."
+    - "Please set openshift_deployment_type to one of: origin, openshift-enterprise"
+    - "Running etcd as an embedded service is no longer supported."
+    - "The nfs group must be limited to one host"
+    - "You requested openshift_release 3.11, which is not matched by the latest OpenShift RPM we detected"
+    - "Using a storage kind of 'dynamic' without enabling dynamic provisioning nor"
+    - "Configmap for node-config-master must be present"
+    - "nfs is an unsupported type for openshift_logging_storage_kind."
+    - "Detected OpenShift version 3.10.0 does not match requested openshift_release 3.11."
   counterexamples:
     - "openshift_release is 3.11"
 
@@ -61,5 +72,7 @@
     - "Wait for (?:all )?control plane pods|Wait for API to become available"
   examples:
     - 'fatal: [m1]: FAILED! => {"msg": "Control plane pods didn''t come up"}'
+    - "API did not become available. Verbose curl output and API logs have been collected above"
+    - "Node start failed."
   counterexamples:
     - "Control plane pods are ready"

@@ -26,9 +26,23 @@
     - "error creating (?:file|link|directory) .*A file exists there already and overwrite is false"
     - "No translator exists for variant"
     - 'ignition\[\d+\]: .*failed to create (?:users|files|units)'
-    - 'failed to unmarshal \S+\.ign\b'
   examples:
     - "ignition[812]: failed to fetch config: unsupported config version"
+    - "ignition[812]: config is not valid"
+    - "failed to parse Ignition config failed"
+    - "ignition[812]: invalid config version (couldn't parse)"
+    - "ignition[812]: not a config (empty)"
+    - "error at $.storage.files.0.path, line 9 col 13: path not absolute"
+    - "ignition[812]: hash verification failed (calculated 1a but expected 2b)"
+    - "Ignition failed: failed to create files"
+    - "Error: refusing to fetch Ignition config over HTTP without --ignition-hash or --insecure-ignition"
+    - "Error: downloading source Ignition config http://10.0.0.1/worker.ign"
+    - "duplicate entry defined"
+    - "worker.ign: invalid character '<' looking for beginning of value"
+    - "error: no filesystem specified"
+    - "Error: No translator exists for variant openshift with version 9.9.0"
+    - "ignition[812]: files: createFilesystemsFiles: failed to create files: error"
+    - 'error creating file "/sysroot/etc/a": A file exists there already and overwrite is false'
   counterexamples:
     - 'ignition[812]: fetched base config from "system"'
 
@@ -47,11 +61,15 @@
     - "Failed to start (?:Ignition|CoreOS Ignition)"
     - 'ignition-(?:fetch|files|disks)\S*\.service: (?:Failed|Main process exited)'
     - "Ignition has failed"
-    - "no config (?:URL )?provided by user"
   clearedBy:
     - "GET result: OK"
   examples:
     - "ignition[700]: GET result: Not Found"
+    - 'GET error: Get "http://10.0.0.1:8080/worker.ign": EOF'
+    - "This host has failed to download the ignition file from https://api-int.a.test:22623/config/worker"
+    - "Failed to start Ignition (fetch)."
+    - "systemd[1]: ignition-fetch.service: Failed with result 'exit-code'."
+    - "Ignition has failed. Please ensure your config is valid."
   counterexamples:
     - "ignition[700]: GET result: OK"
 
@@ -82,13 +100,14 @@
     443 to their hosts.
   match:
     - '\.apps\.\S+: (?:EOF|dial tcp \S+:443: (?:connect: (?:connection refused|no route)|i/o timeout)|read tcp.*connection reset)'
-    - 'must not point at \S+ as it is the API address of this host'
     - '\.apps\.[^ ]+: (?:context deadline exceeded|net/http: (?:request canceled|TLS handshake timeout))'
     - "The LoadBalancer service is pending"
   clearedBy:
     - "Bootstrap failed to complete"
   examples:
     - 'RouteHealthAvailable: failed to GET route: Get "https://console.apps.a.test": dial tcp 10.1.0.6:443: connect: connection refused'
+    - 'Get "https://oauth-openshift.apps.a.test/healthz": context deadline exceeded'
+    - "LoadBalancerReady=False (LoadBalancerPending: The LoadBalancer service is pending)"
   counterexamples:
     - "route console.apps.a.test admitted"
 
@@ -102,11 +121,14 @@
     - "--insecure not specified and signature not found"
     - "No rootfs image found"
     - "cannot perform offline install"
-    - 'coreos\.live\.rootfs_url.*(?:missing|must be specified)|Rootfs image .*does not match'
     - "Couldn't fetch, verify, and unpack"
     - "VFS: (?:Cannot open root device|Unable to mount root fs)"
   examples:
     - "coreos-livepxe-rootfs[800]: Couldn't fetch, verify, and unpack image specified by coreos.live.rootfs_url="
+    - "Error: --insecure not specified and signature not found"
+    - "coreos-livepxe-rootfs[800]: No rootfs image found. Modify your PXE configuration to add the rootfs"
+    - "Error: cannot perform offline install; metadata missing"
+    - "Kernel panic - not syncing: VFS: Unable to mount root fs on unknown-block(0,0)"
   counterexamples:
     - "Fetching rootfs image from http://10.0.0.1/rootfs.img..."
 
@@ -125,12 +147,18 @@
     - 'Installing (?:GRUB2 )?boot ?loader (?:to device \S+ )?failed'
     - '(?:source|image) has sector size \d+ but destination'
     - 'couldn''t find (?:any partitions on|\w+ device for)'
-    - "Failed to re-?read partitions? (?:table )?on"
     - "corrupted partition entry array|Invalid partition data|GPT (?:header|table) is corrupt"
     - "(?:saving|restoring) partitions (?:from|to) /dev"
     - 'found multiple devices on \S+ with label'
   examples:
     - "Ignition failed: create partitions failed: partition 5 didn't match"
+    - "Writing image to device /dev/sda failed with exit code 1."
+    - "Installing GRUB2 boot loader to device /dev/sda failed with exit code 1."
+    - "Error: source has sector size 512 but destination has sector size 4096"
+    - "Error: couldn't find boot device for /dev/sda"
+    - "Invalid partition data!"
+    - "Error: saving partitions from /dev/sda"
+    - 'Error: found multiple devices on /dev/sda with label "boot"'
   counterexamples:
     - "Install complete."
 
@@ -150,6 +178,9 @@
     - "reached installation stage (?:Configuring|Joined|Done)|Cluster installation in progress"
   examples:
     - "level=info msg=Cluster has hosts requiring user input"
+    - "Expected the host to boot from disk, but it booted the installation image - please reboot and fix boot order"
+    - "Host failed to boot from the installation disk"
+    - "Host failed to install due to timeout: timed out while pending user action"
   counterexamples:
     - "Cluster is ready for install"
 
@@ -172,6 +203,13 @@
     - 'PXE-E\d\d|TFTP (?:open timeout|error)|Could not (?:boot image|chain)|No more network devices'
   examples:
     - "could not inspect: could not inspect node, node is currently 'inspect failed', last error was 'timeout reached while inspecting the node'"
+    - "Introspection timeout"
+    - "Timeout reached while waiting for callback for node 1a"
+    - "Failed to connect to the agent running on node 1a for invoking command clean.get_clean_steps."
+    - "Please check if the ramdisk responsible for the cleaning is running on the node."
+    - "Failed to inspect hardware. Reason: timeout"
+    - "Agent driver requires agent_url in driver_internal_info"
+    - "PXE-E11: ARP timeout"
   counterexamples:
     - "Inspection finished"
 
@@ -187,6 +225,8 @@
     - 'coreos-(?:livepxe-rootfs|installer)\S*\[\d+\]: .*(?:curl: \((?:7|28)\)|tcp connect error)'
   examples:
     - "coreos-livepxe-rootfs[811]: curl: (7) Failed to connect to 10.4.0.2 port 8080: Connection refused"
+    - "Error: could not contact Ironic API: timeout reached"
+    - "coreos-livepxe-rootfs[811]: Couldn't establish connectivity with the server specified by:"
   counterexamples:
     - "coreos-livepxe-rootfs[811]: Fetching rootfs image from http://10.4.0.2:8080/rootfs.img"
 

@@ -15,6 +15,9 @@
     - "Bootstrap failed to complete"
   examples:
     - "ReadyIngressNodesAvailable: Authentication requires functional ingress. Got 0 worker nodes, 3 master nodes"
+    - "One or more other status conditions indicate a degraded state: PodsScheduled=False"
+    - "Make sure you have sufficient worker nodes."
+    - "Failed when progressing towards operator: minimum worker replica count (2) not yet met"
   counterexamples:
     - "Got 2 worker nodes, 3 master nodes"
 
@@ -29,6 +32,7 @@
     - "StorageNotConfigured"
   examples:
     - "Unable to apply resources: storage backend not configured"
+    - "Cluster operator image-registry Degraded is True with StorageNotConfigured"
   counterexamples:
     - "storage backend configured"
 
@@ -45,11 +49,15 @@
     - "unexpected on-disk state validating against"
     - "content mismatch for file"
     - 'pool \w+ has not progressed to latest configuration'
-    - 'bootstrap generated MC \S+ and in-cluster generated MC \S+ .*do not match'
     - "Marking Degraded due to"
     - 'error pool \w+ is not ready.*degraded: true'
   examples:
     - 'Node m0 is reporting: "unexpected on-disk state validating against rendered-master-1"'
+    - 'machineconfig.machineconfiguration.openshift.io "rendered-master-1" not found'
+    - 'content mismatch for file "/etc/crio/crio.conf.d/00-default"'
+    - "pool master has not progressed to latest configuration: controller version mismatch"
+    - "Marking Degraded due to: exit status 1"
+    - "error pool master is not ready, retrying. Status: (pool degraded: true total: 3, ready 0)"
   counterexamples:
     - "Validated on-disk state"
 
@@ -66,6 +74,8 @@
     - "failed to update OS to "
   examples:
     - "Reason: 1 nodes are reporting degraded status on sync"
+    - 'Node w0 is reporting: "failed to drain node"'
+    - "failed to update OS to r.test/os@sha256:ab"
   counterexamples:
     - "All nodes are updated with rendered-master-1"
 
@@ -81,8 +91,7 @@
     - 'Cluster operator \S+ Degraded is True'
     - "These cluster operators were not stable"
     - 'Could not update \w+ "\S+" \(\d+ of \d+\)'
-    - '^[a-z-]+ (?:4\.\S+ )?(?:False (?:True|False|Unknown) True|True (?:True|False) True) \d'
-    - 'clusteroperator\S*/[a-z-]+ (?:4\.\S+ )?(?:False (?:True|False|Unknown) True|True (?:True|False) True) \d'
+    - '(?:^|")[a-z-]+ (?:4\.\S+ )?(?:False (?:True|False|Unknown) True|True (?:True|False) True) \d'
     - '\b[A-Z]\w+Controller\w*Degraded: \w'
     - 'Cluster operator \S+ Available is False'
   unless:
@@ -92,6 +101,12 @@
     - "Bootstrap failed to complete"
   examples:
     - "level=fatal msg=failed to initialize the cluster: Cluster operator monitoring is not available"
+    - "level=error msg=Cluster operator ingress Degraded is True with IngressDegraded"
+    - "level=error msg=Cluster operator console Available is False with RouteHealth_FailedGet"
+    - "level=error msg=These cluster operators were not stable: [console]"
+    - 'level=fatal msg=failed to initialize the cluster: Could not update deployment "openshift-console/downloads" (500 of 800)'
+    - "authentication 4.19.3 True False True 49m"
+    - "OAuthServerRouteEndpointAccessibleControllerDegraded: route not admitted"
   counterexamples:
     - "Cluster operator monitoring Degraded is False"
 

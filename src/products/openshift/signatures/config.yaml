@@ -28,12 +28,10 @@
     - '(?:platform|networking|controlPlane|compute\[\d\]|hosts\[\d+\]|baseDomain|sshKey)[\w.[\]]*: (?:Invalid|Required|Unsupported|Duplicate|Forbidden)\b'
     - 'cannot create the cluster because "none" is a UPI platform'
     - "missing rendezvousIP|rendezvous ?IP .*(?:is not|must|not found)"
-    - "both AgentConfig and NMStateConfig are empty"
     - "failed to validate network yaml|failed to execute 'nmstatectl gc'"
     - "not enough hosts found"
     - "no platform configured in metadata"
     - "must provide bootstrap host address"
-    - "no host (?:has|matches|found with) the rendezvous ?IP"
     - '(?:bootstrapInPlace|imageContentSources|imageDigestSources|capabilities|featureSet|publish|rendezvousIP|apiVersion|proxy)[\w.[\]]*: (?:Invalid|Required|Unsupported|Duplicate|Forbidden)\b'
     - 'failed to generate asset "Platform(?: Provisioning Check)?": (?:unable to (?:list|find)|no \w+ found|platform\.)'
     - 'failed to generate asset "(?:Base Domain|Cluster Name|Platform|SSH Key|Pull Secret)": (?:EOF|interrupt|failed UserInput)'
@@ -43,6 +41,17 @@
     - "Attempted to gather"
   examples:
     - 'failed to load asset "Install Config": invalid "install-config.yaml" file: networking.serviceNetwork: Required value'
+    - 'level=error msg=invalid Agent Config configuration: rendezvousIP: Invalid value: "x"'
+    - "failed to unmarshal install-config.yaml: no"
+    - 'cannot create the cluster because "none" is a UPI platform'
+    - "missing rendezvousIP in agent-config, at least one host networkConfig, or at least one NMStateConfig manifest"
+    - "failed to execute 'nmstatectl gc', error: InvalidArgument"
+    - "not enough hosts found (1) to support all the configured ControlPlane replicas (3)"
+    - "level=fatal msg=no platform configured in metadata"
+    - "level=fatal msg=must provide bootstrap host address"
+    - 'failed to generate asset "SSH Key": failed UserInput: interrupt'
+    - "level=fatal msg=bootstrap host address and at least one control plane host address must be provided"
+    - 'failed to generate asset "Platform Provisioning Check": platform.baremetal.hosts: not enough'
   counterexamples:
     - "Consuming Install Config from target directory"
 
@@ -64,6 +73,14 @@
     - 'InvalidClientTokenId|AuthFailure: |\(AuthFailure\)|Unable to locate credentials|AADSTS\d|no clouds\.yaml file found'
   examples:
     - "error fetching virtual machine: vm 'rhcos' not found"
+    - "ServerFaultCode: Cannot complete login due to an incorrect user name or password."
+    - "path 'lab' resolves to multiple networks"
+    - "Pool images not found"
+    - "Invalid datastore path '[ds1] lab'."
+    - "Unable to find the datastore ds1"
+    - "Unknown OS name 'rhel99'. See `osinfo-query os` for valid values."
+    - "Error during SSO authentication access_denied"
+    - "InvalidClientTokenId: The security token included in the request is invalid."
   counterexamples:
     - "vm 'rhcos' created"
 
@@ -88,6 +105,17 @@
     - "no subnets available|CIDR allocation failed; there are no remaining CIDRs"
   examples:
     - "Cluster validation: api vip 10.9.0.5 does not belong to machine-network-cidr 10.1.0.0/24"
+    - "Address families of networks (ServiceNetworks, ClusterNetworks) are not the same."
+    - "Invalid Cluster Network prefix: Host prefix, now 0, must be a positive integer."
+    - "CIDRS 10.128.0.0/14 and 10.128.0.0/24 overlap"
+    - "cluster network 10.128.0.0/14 overlaps with the machine network"
+    - "illegal network configuration: node IP 10.128.0.5 conflicts with cluster subnet"
+    - "API virtual IPs are undefined and must be provided."
+    - "Clusters must have exactly 3 dedicated control plane nodes."
+    - "The network type is not valid; the valid network types are OpenShiftSDN or OVNKubernetes"
+    - "machineNetwork is not found in install-config"
+    - "Host is not compatible with cluster platform vsphere"
+    - "CIDR allocation failed; there are no remaining CIDRs left to allocate in the accepted range"
   counterexamples:
     - "api vips 10.1.0.5 belongs to the Machine CIDR and is not in use."
 
@@ -100,9 +128,10 @@
   match:
     - 'error (?:parsing|decoding|unmarshal\w+) .*(?:manifests|openshift)/\S+\.ya?ml'
     - '(?:unable|failed) to (?:load|decode|parse) (?:file |manifest )?"?\S*(?:manifests|openshift)/\S+\.ya?ml'
-    - "failed to load assets? .*error unmarshal"
     - 'error running MCC\[BOOTSTRAP\]'
   examples:
     - "F0301 10:00:00.0 1 bootstrap.go:47] error running MCC[BOOTSTRAP]: error parsing 99-chrony.yaml"
+    - "error parsing /assets/manifests/99-chrony.yaml: bad indentation"
+    - 'unable to load file "openshift/99-chrony.yaml"'
   counterexamples:
     - "Writing asset: /assets/manifests/a.yaml"

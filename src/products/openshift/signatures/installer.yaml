@@ -20,6 +20,9 @@
     - 'API v\S+ up'
   examples:
     - 'GET error: Get "https://api-int.a.test:22623/config/master": x509: certificate has expired or is not yet valid: current time 2025-03-03T00:00:00Z is after 2025-03-02T10:00:00Z'
+    - "level=warning msg=Bootstrap Ignition-Config: 13 certificates expired. Installation attempts with the created Ignition-Configs will possibly fail."
+    - "level=warning msg=Bootstrap Ignition-Config Certificate kubelet-signer.crt expired at 2025-03-02T10:00:00Z."
+    - "level=warning msg=Please regenerate ignition configuration files in a new directory."
   counterexamples:
     - 'Get "https://mirror.test/v2/": x509: certificate has expired or is not yet valid: current time 2025-03-03T00:00:00Z is after 2025-03-02T10:00:00Z'
 
@@ -42,6 +45,8 @@
     - 'Still waiting for the Kubernetes API: .*(?:dial tcp [\d[]|: EOF)'
   examples:
     - 'Bootstrap failed to complete: Get "https://api.a.test:6443/version": x509: certificate signed by unknown authority'
+    - 'x509: certificate signed by unknown authority (possibly because of "crypto/rsa: verification error" while trying to verify candidate authority certificate "kube-apiserver-lb-signer")'
+    - "level=debug msg=Still waiting for the Kubernetes API: the server has asked for the client to provide credentials"
   counterexamples:
     - 'Get "https://mirror.test/v2/": x509: certificate signed by unknown authority'
 
@@ -58,6 +63,8 @@
     - "state snapshot was created by Terraform"
   examples:
     - 'failed to load state file: failed to unmarshal state file ".openshift_install_state.json"'
+    - '"terraform.tfstate" already exists. There may already be a running cluster'
+    - "Error: state snapshot was created by Terraform v1.3.7, which is newer than current v1.0.11"
   counterexamples:
     - "Loading state file"
 
@@ -93,13 +100,16 @@
     - 'GET result: |(?:GET error|Still waiting for the Kubernetes API): .*(?:dial tcp [\d[]|x509: |: EOF)'
   examples:
     - 'Get "https://api-int.a.test:22623/config/worker": dial tcp: lookup api-int.a.test on 10.0.0.2:53: no such host'
+    - "Host m0 validation: Couldn't resolve domain name api-int.a.test on the host."
+    - "lookup _etcd-server-ssl._tcp.a.test on 10.0.0.2:53: no such host"
+    - "DNS wildcard configuration was detected for domain *.a.test"
   counterexamples:
     - "lookup quay.io on 10.0.0.2:53: no such host"
 
 - id: installer-build-unsuitable
   category: tooling
   action: stop
-  weight: 78
+  weight: 81
   summary: This openshift-install, or a program that it calls, cannot do what was asked.
   fix: >-
     Use the installer and oc of the release to be installed: `oc adm release extract --tools`. Static host networks also
@@ -111,6 +121,9 @@
     - 'platform: Invalid value: "(?:libvirt|baremetal)": must specify one of the platforms'
   examples:
     - 'exec: "nmstatectl": executable file not found in $PATH'
+    - 'level=fatal msg=Failed while preparing to destroy cluster: no destroyers registered for "none"'
+    - "target cluster is in FIPS mode, use the FIPS-capable installer binary for RHEL 9 on a host with FIPS enabled."
+    - 'platform: Invalid value: "libvirt": must specify one of the platforms (aws, azure, none)'
   counterexamples:
     - "Using nmstatectl 2.2"
 

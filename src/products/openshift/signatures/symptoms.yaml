@@ -14,6 +14,8 @@
     - "Host failed to install (?:because|due to)"
   examples:
     - "level=info msg=Cluster has hosts in error"
+    - "level=info msg=Host m0: updated status from installing-in-progress to error"
+    - "Host failed to install because its installation stage Rebooting took longer than expected 40m0s"
   counterexamples:
     - "Host m0: updated status from known to installing"
 
@@ -34,6 +36,8 @@
     - 'API v\S+ up'
   examples:
     - "level=error msg=Failed waiting for Kubernetes API. This error usually happens when there is a problem on the bootstrap host"
+    - "level=debug msg=Still waiting for the Kubernetes API: the server could not find the requested resource"
+    - "level=error msg=Attempted to gather ClusterOperator status after wait failure: listing ClusterOperator objects"
   counterexamples:
     - "level=info msg=API v1.32.1 up"
 
@@ -56,6 +60,12 @@
     - "failed to provision control-plane machines"
   examples:
     - "level=error msg=Bootstrap failed to complete: timed out waiting for the condition"
+    - "level=fatal msg=failed to wait for bootstrapping to complete: timed out waiting for the condition"
+    - "level=error msg=bootstrap process timed out: context deadline exceeded"
+    - "systemd[1]: bootkube.service: Failed with result 'exit-code'."
+    - "bootkube.sh[90]: Error: error while checking pod status: timed out waiting for the condition"
+    - "bootkube.sh[90]: Assert creation failed: failed to create some manifests:"
+    - "level=error msg=failed to provision control-plane machines within 15m0s"
   counterexamples:
     - "level=info msg=Waiting up to 30m0s for bootstrapping to complete..."
 
@@ -75,6 +85,7 @@
     - "etcd cluster up|is healthy: successfully committed"
   examples:
     - "bootkube.sh[90]: etcdctl failed. Retrying in 5 seconds..."
+    - "https://localhost:2379 is unhealthy: failed to commit proposal: context deadline exceeded"
   counterexamples:
     - "https://localhost:2379 is healthy: successfully committed proposal"
 
@@ -98,6 +109,11 @@
     - "Cluster is initialized"
   examples:
     - "level=fatal msg=failed to initialize the cluster: Working towards 4.19.3: 97% complete"
+    - "level=error msg=Cluster initialization failed because one or more operators are not functioning properly."
+    - "level=error msg=Cluster installation timed out: context deadline exceeded"
+    - "Some cluster operators are still updating: console, monitoring"
+    - "level=fatal msg=waiting for openshift-console URL: context deadline exceeded"
+    - "level=debug msg=Still waiting for the cluster to initialize: Working towards 4.19.3"
   counterexamples:
     - "Waiting up to 40m0s for the cluster to initialize..."
 
@@ -116,6 +132,10 @@
     - "Cluster is not ready for install"
   examples:
     - "level=info msg=Cannot access Rendezvous Host. There may be a network configuration problem"
+    - "level=error msg=failed to progress after all hosts available"
+    - "Host has stopped communicating with the installation service"
+    - "level=error msg=Cluster installation was cancelled"
+    - "level=info msg=Cluster is not ready for install. Check validations"
   counterexamples:
     - "level=info msg=Cluster is ready for install"
 
@@ -133,6 +153,7 @@
     - "GET result: OK"
   examples:
     - "ignition[700]: GET result: Internal Server Error"
+    - "A start job is running for Ignition (fetch) (9min 2s / no limit)"
   counterexamples:
     - "ignition[700]: GET result: OK"
 
@@ -160,6 +181,20 @@
     - "install-to-disk|coreos-installer"
   examples:
     - "level=info msg=Install complete!"
+    - "level=info msg=It is now safe to remove the bootstrap resources"
+    - "bootkube.sh[90]: bootkube.service complete"
+    - "level=info msg=cluster bootstrap is complete"
+    - "level=debug msg=Bootstrap status: complete"
+    - "level=info msg=Cluster is installed"
+    - "level=info msg=All cluster operators have completed progressing"
+    - "version 4.19.3 True False 9m Cluster version is 4.19.3"
+    - "All self-hosted control plane components successfully started"
+    - "level=info msg=Access the OpenShift web-console here: https://console-openshift-console.apps.a.test"
+    - "level=info msg=Ignition-Configs created in: lab and lab/auth"
+    - "level=info msg=Generated ISO at lab/agent.x86_64.iso."
+    - "level=info msg=Uninstallation complete!"
+    - "level=info msg=Destroying the bootstrap resources..."
+    - "Deploy complete!"
   counterexamples:
     - "Cluster is installed but degraded"
 
@@ -191,6 +226,25 @@
     - "pleg has yet to be successful|container runtime status check may not have completed yet"
   examples:
     - "level=info msg=Cluster operator insights Disabled is False with AsExpected:"
+    - 'level=info msg=Skipping VM console logs gather: no gather methods registered for "none"'
+    - "Failed to pull SCA certs from https://api.openshift.com/api/accounts_mgmt/v1/certificates"
+    - "level=warning msg=The bootstrap machine is unable to resolve API and/or API-Int Server URLs"
+    - "level=error msg=Attempted to gather debug logs after installation failure: must provide bootstrap host address"
+    - "Unable to retrieve available updates: no channel"
+    - 'Failed to get system container stats for "/system.slice/crio.service"'
+    - "level=error msg=The cluster should be accessible for troubleshooting as detailed in the documentation linked below,"
+    - "approve-csr.sh[90]: /usr/local/bin/approve-csr.sh: line 11: oc: command not found"
+    - 'Skipped "a.yaml" secrets.v1./a -n kube-system as it already exists'
+    - 'level=info msg="Image r.test/a:1 not found"'
+    - "sed: can't read /etc/yum.repos.d/*.repo: No such file or directory"
+    - "ovs|00001|dns_resolve|WARN|Failed to read /etc/resolv.conf: No such file or directory"
+    - "Registration of the containerd container factory failed: unable to create containerd client"
+    - "machine-config-daemon-firstboot.service: Failed with result 'signal'."
+    - "Error encountered when checking whether cri-o should wipe images"
+    - "Image garbage collection failed once. Stats initialization may not have completed yet"
+    - "Stopping container 1f with stop signal timed out: timeout reached after 30 seconds"
+    - "while getting AWS credentials NoCredentialProviders: no valid providers in chain."
+    - "PLEG is not healthy: pleg has yet to be successful"
   counterexamples:
     - "level=error msg=Cluster operator ingress Degraded is True with IngressDegraded"
 
@@ -205,6 +259,9 @@
     - '\bAPI v\d\S+ up'
   examples:
     - "level=info msg=Preparing cluster for installation"
+    - "level=info msg=Cluster is ready for install"
+    - "level=info msg=Cluster validation: All hosts in the cluster are ready to install."
+    - "level=info msg=API v1.32.1 up"
   counterexamples:
     - "level=info msg=Cluster is not ready for install. Check validations"
 
@@ -223,5 +280,6 @@
     - '(?:Finished|Started) (?:release-image\.service - )?Download the OpenShift Release Image|Rendering Cluster Version Operator'
   examples:
     - "release-image-download.sh[90]: Pull failed. Retrying quay.io/lab/release@sha256:ab..."
+    - "node-image-pull.sh[90]: Failed to query release image; retrying..."
   counterexamples:
     - "release-image-download.sh[90]: Pulling quay.io/lab/release@sha256:ab..."

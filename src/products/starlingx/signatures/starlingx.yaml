@@ -13,6 +13,8 @@
     - 'Failed to apply application manifest|armada_exceptions\.\w+Exception|Application \S+ .*(?:apply|upload) (?:aborted|operation failed)'
   examples:
     - 'fatal: [localhost]: FAILED! => {"attempts": 30, "rc": 0, "stdout": "upload-failed"}'
+    - "Unexpected process termination while application-apply was in progress."
+    - "Failed to apply application manifest /manifests/app.yaml."
   counterexamples:
     - 'changed: [localhost] => {"stdout": "applied"}'
 
@@ -46,6 +48,8 @@
     - "Likely the host has not been re-installed"
   examples:
     - '"msg": "The bootstrap of host c0 has already been finalized. Please re-install before attempting to bootstrap it again."'
+    - "Host controller-0 has been unlocked. Bootstrap can not be replayed."
+    - "Likely the host has not been re-installed"
   counterexamples:
     - "Bootstrap finalized"
 
@@ -68,14 +72,22 @@
     - 'The provided timezone \S+ is invalid'
     - "Error (?:validating address vs subnet|parsing user dns)"
     - "(?:address|Subnet|range).* (?:is not in subnet|must contain at least|too small|Start address|not less than end)"
-    - "must have same (?:IP )?family"
-    - "Password must (?:have|contain|be)"
-    - '_(?:cert|key) file not found\.'
     - "Failed to validate (?!nodeIP)[^:]*(?:subnet|address)"
   tasks:
     - "validate-config : (?:Fail|Validate|Check)"
   examples:
     - '"msg": "Invalid system mode. Valid values are: simplex, duplex or duplex-direct."'
+    - "distributed_cloud_role is misconfigured. Valid value is either 'none', 'systemcontroller' or 'subcloud'."
+    - "Mandatory configuration parameter external_oam_subnet is not defined."
+    - "Unknown registry key: 'docker'."
+    - "Registry username and password must both be specified or not at all"
+    - "lab..test is an invalid domain name."
+    - "The number of DNS servers exceeds maximum allowable number of 3."
+    - "A simplex system cannot be configured as Distributed Cloud System Controller"
+    - "IPv6 minimum prefix length is 64"
+    - "The provided timezone Mars/Base is invalid."
+    - "Error validating address vs subnet"
+    - "Failed to validate management subnet: Subnet too small, must have at least 8 addresses"
   counterexamples:
     - "System mode is simplex"
 
@@ -93,6 +105,8 @@
     - 'Pod \S+ is still not ready'
   examples:
     - '"msg": "Failed to provision initial system configuration."'
+    - "Timed out applying puppet runtime manifest."
+    - "Pod coredns is still not ready."
   counterexamples:
     - "System configuration provisioned"
 
@@ -105,5 +119,6 @@
     - 'Image \S+ not found on local registry, attempt to download'
   examples:
     - "Image k8s.io/pause:3.9 not found on local registry, attempt to download..."
+    - '500 Server Error: Internal Server Error ("manifest unknown: manifest unknown")'
   counterexamples:
     - 'Image download failed: r.test/a:1 404 Client Error: Not Found ("manifest unknown: manifest unknown")'
