@@ -11,7 +11,7 @@ const PURPOSES = {
   test: { system: TEST_PACKAGES, conda: true },
   bench: { system: BENCH_PACKAGES, conda: true },
   rack: { system: RACK_PACKAGES },
-  ci: { system: [...TEST_PACKAGES, ...LINT_PACKAGES], conda: true },
+  ci: { system: [...new Set([...TEST_PACKAGES, ...LINT_PACKAGES, ...RACK_PACKAGES])], conda: true },
 };
 
 const purpose = PURPOSES[process.argv[2]];

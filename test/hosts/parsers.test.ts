@@ -97,7 +97,6 @@ test.for([
   [`${GOOD}0\tunreadTable\tgpt`, "cannot be listed"],
   [`${GOOD}0\tsignature\tVMFS_volume_member\tpartition 3`, "holds VMFS"],
   [`${GOOD}0\tpartitionType\t37AFFC90-EF7D-4E96-91C3-2D7AE055B174`, "holds GPFS"],
-  [`${GOOD}host\tlacks\tpartx`, "lacks partx"],
 ])("a disk is refused (%#)", ([output, reason]) => {
   expect(() => judgeInventory(parseInventory(output, [DISK]))).toThrow(reason);
 });

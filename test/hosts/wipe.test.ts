@@ -1,14 +1,17 @@
+import { rmSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
-import { CEPH_LABEL, startDiskHost } from "../lab/disks.ts";
+import { CEPH_LABEL, MIRROR_DATA, startDiskHost } from "../lab/disks.ts";
 import { needsRoot } from "../support/sandbox.ts";
 import { kept, planned, redfish, resultsOf, run, runFile, silentHost } from "./rack.ts";
 
 const WIPE = { wipe: { hosts: "all" } };
+const MIB = 1024 ** 2;
 const GIB = 1024 ** 3;
 
 function diskHost(context, layouts, options) {
   needsRoot(context, "loop devices and mount namespaces");
-  return kept(startDiskHost(layouts, options));
+  return kept(startDiskHost(layouts, { user: { name: "core" }, ...options }));
 }
 
 const listing = (machine, ...disks) => machine.host("node", { disks: disks.map((disk) => disk.path ?? disk) });
@@ -20,7 +23,7 @@ test("wipe clears the listed disks inside and out, and leaves the one beside the
     osd: { layout: "ceph", sizeMib: 11 * 1024 },
     spare: ["ext4"],
   };
-  const machine = await diskHost(context, layouts, { user: { name: "core" } });
+  const machine = await diskHost(context, layouts);
   const { install, volumes, osd, spare } = machine.disks;
   for (const offset of [GIB, 10 * GIB]) osd.write(offset, CEPH_LABEL);
   const before = { spare: spare.checksum(), volumes: volumes.checksum() };
@@ -31,8 +34,8 @@ test("wipe clears the listed disks inside and out, and leaves the one beside the
 
   const { stdout } = await box.rerack(["run", "--dry-run"]);
   expect(stdout).toContain(
-    `node: wipe ${install.path} (${install.device}, 442 MB): gpt, ceph_bluestore in volume osd, ext4 in partition 1, ` +
-      "xfs in partition 2, LVM2_member in partition 3, ceph_bluestore in partition 4, linux_raid_member in partition 5",
+    `node: wipe ${install.path} (${install.device}, 442 MB): gpt, ext4 in partition 1, ` +
+      "xfs in partition 2, LVM2_member in partition 3, ceph_bluestore in partition 4, linux_raid_member in partition 5, ceph_bluestore in volume osd",
   );
   expect(stdout).toContain("LVM2_member, ceph_bluestore in volume osd");
   expect(install.signatures()).toEqual(["gpt", "ext4", "xfs", "LVM2_member", "ceph_bluestore", "linux_raid_member"]);
@@ -44,6 +47,80 @@ test("wipe clears the listed disks inside and out, and leaves the one beside the
   const labels = [osd.read(GIB, 32), osd.read(10 * GIB, 32), volumes.read(17 * 1024 ** 2, 32)];
   expect(Buffer.concat(labels)).toEqual(Buffer.alloc(96));
   expect(spare.checksum()).toBe(before.spare);
+});
+
+test("volumes are cleared where they lie, in an array that is not running, on a host whose LVM is too old", async (context) => {
+  const pvs = "#!/bin/sh\necho \"pvs: unrecognized option '--devices'\" >&2; exit 3\n";
+  const machine = await diskHost(context, { plain: "lvm", member: "mirror" }, { programs: { pvs } });
+  const { plain, member } = machine.disks;
+  const marks = () => [
+    plain.read(17 * MIB, 9),
+    member.read(MIRROR_DATA + 512, 8),
+    member.read(MIRROR_DATA + 17 * MIB, 9),
+  ];
+  expect(marks().map(String)).toEqual(["bluestore", "LABELONE", "bluestore"]);
+  const result = await run(planned([listing(machine, plain, member)], [WIPE]), "--no-checks");
+  expect(result.exitCode, result.stderr).toBe(0);
+  expect(Buffer.concat(marks())).toEqual(Buffer.alloc(26));
+});
+
+test("damaged LVM metadata is wiped with a warning that its volumes were not found", async (context) => {
+  const machine = await diskHost(context, { disk: "lvm" });
+  machine.disks.disk.write(4096, Buffer.alloc(512, "x"));
+  const result = await run(planned([listing(machine, machine.disks.disk)], [WIPE]), "--no-checks");
+  expect(result.exitCode, result.stderr).toBe(0);
+  expect(result.stderr).toContain("the LVM metadata in disk is damaged");
+});
+
+test.for([
+  ["blkid", '[ "$1" != --version ] || exit 0; exit 4', "blkid exited with 4"],
+  ["findmnt", "exit 1", "findmnt exited with 1"],
+  ["partx", "kill -BUS $$", "partx cannot be started"],
+  ["dd", 'case "$*" in *skip=*) exit 1;; esac; exec /bin/dd "$@"', "cannot be read at byte"],
+])("a %s that fails never passes for a clean disk", async ([program, script, reason], context) => {
+  const machine = await diskHost(context, { disk: "ext4" }, { programs: { [program]: `#!/bin/sh\n${script}\n` } });
+  const box = planned([listing(machine, machine.disks.disk)], [WIPE]);
+  expect(resultsOf(await box.json(["check"]), "wipe-disks").node.status).toBe("fail");
+  expect((await run(box, "--no-checks")).diagnosis?.summary).toContain(reason);
+  expect(machine.disks.disk.signatures()).toEqual(["ext4"]);
+});
+
+test("a host that answers SSH but cannot start its programs is booted from the live ISO", async (context) => {
+  const head = '#!/bin/sh\n/usr/bin/head "$@" >/dev/null; echo "sh: 1: head: Input/output error" >&2; exit 126\n';
+  const machine = await diskHost(context, { disk: "ext4" }, { programs: { head } });
+  const { bmc, state } = await redfish({
+    power: "on",
+    async onPower(power) {
+      if (power === "off") return machine.kill();
+      rmSync(join(machine.dir, "bin/head"));
+      await machine.restart({ newOs: true });
+    },
+  });
+  const host = { ...listing(machine, machine.disks.disk), bmc };
+  const { diagnosis } = await run(planned([host], [WIPE]), "--no-checks");
+  expect(diagnosis).toMatchObject({
+    id: "wipe-needs-live-iso",
+    summary: expect.stringContaining("Input/output error"),
+  });
+
+  const result = await run(planned([host], [{ wipe: { hosts: "all", liveIso: "live.iso" } }]));
+  expect(result.exitCode, result.stderr).toBe(0);
+  expect(state.boots.map(({ target }) => target)).toEqual(["cd"]);
+  expect(machine.disks.disk.signatures()).toEqual([]);
+});
+
+test.for([
+  ["writes to it", ({ busy }) => `(sleep 1000 3<>${busy.device} &)`, /it is open in sleep \(pid \d+/],
+  [
+    "has it mounted out of sight",
+    ({ busy }) => `mkdir /run/busy; unshare --mount sh -c 'mount ${busy.device} /run/busy; (sleep 1000 &)'`,
+    /it is mounted in the namespace of sleep \(pid \d+/,
+  ],
+])("a process that %s keeps a disk from being wiped, and is named", async ([, boot, reason], context) => {
+  const machine = await diskHost(context, { busy: "ext4" }, { boot });
+  const result = await run(planned([listing(machine, machine.disks.busy)], [WIPE]), "--no-checks");
+  expect(result.diagnosis?.summary).toMatch(reason);
+  expect(machine.disks.busy.signatures()).toEqual(["ext4"]);
 });
 
 test("a mounted data disk is released, and the running system's disk goes last", async (context) => {
@@ -64,7 +141,9 @@ test("a disk that stays in use fails before the host's other disks are written",
   const machine = await diskHost(context, { idle: "ext4", busy: "ext4" }, { boot });
   const { idle, busy } = machine.disks;
   const result = await run(planned([listing(machine, idle, busy)], [WIPE]), "--no-checks");
-  expect(result.diagnosis.summary).toContain(`${busy.device} is in use`);
+  expect(result.diagnosis.summary).toMatch(
+    new RegExp(`${busy.device} is in use: it is mounted at /run/busy, which is held by sleep \\(pid \\d+`),
+  );
   expect([...idle.signatures(), ...busy.signatures()]).toEqual(["ext4", "ext4"]);
 });
 
@@ -74,7 +153,7 @@ test("a disk that drops writes fails the verification", async (context) => {
   };
   const machine = await diskHost(context, { disk: ["ext4"] }, { programs });
   const result = await run(planned([listing(machine, machine.disks.disk)], [WIPE]), "--no-checks");
-  expect(result.diagnosis).toMatchObject({ category: "disk", summary: expect.stringMatching(/still holds.* ext4/) });
+  expect(result.diagnosis).toMatchObject({ category: "disk", summary: expect.stringMatching(/still holds data/) });
 });
 
 test("a serial that an unlisted disk shows too confirms nothing", async (context) => {

@@ -46,6 +46,16 @@ const CONTENTS = {
   // This kernel need not have md, nor this machine Ceph or GFS2: these are the bytes that blkid knows them by.
   ceph: { size: 24, make: (_, { write }) => write(0, CEPH_LABEL) },
   mdraid: { size: 24, make: (_, { write }) => write(4096, mdSuperblock()) },
+  /** One half of a mirror that holds "lvm", as far in as mdadm puts it on a large disk. */
+  mirror: {
+    size: 180,
+    make(device, { write }) {
+      write(4096, mdSuperblock({ dataOffset: MIRROR_DATA, size: 48 * MIB }));
+      withLoop(device, MIRROR_DATA, 48 * MIB, (array) =>
+        CONTENTS.lvm.make(array, { write: (at, bytes) => write(MIRROR_DATA + at, bytes) }),
+      );
+    },
+  },
   gfs2: {
     size: 40,
     make: (_, { write }) =>
@@ -54,13 +64,18 @@ const CONTENTS = {
 };
 export const CEPH_LABEL = Buffer.from("bluestore block device\n");
 
-function mdSuperblock() {
+export const MIRROR_DATA = 129 * MIB;
+
+function mdSuperblock({ dataOffset = 0, size = 0 } = {}) {
   const block = Buffer.alloc(256);
-  block.writeUInt32LE(0xa92b4efc, 0);
-  block.writeUInt32LE(1, 4);
-  block.writeUInt32LE(8, 144);
+  // By offset: the magic, the version, the level, the size, where the data is and where this block is.
+  const words = { 0: 0xa92b4efc, 4: 1, 72: 1, 80: size / 512, 128: dataOffset / 512, 144: 8 };
+  for (const [at, word] of Object.entries(words)) block.writeUInt32LE(word, Number(at));
   // The checksum: the sum of its words.
-  block.writeUInt32LE(0xa92b4efc + 1 + 8, 216);
+  block.writeUInt32LE(
+    Object.values(words).reduce((sum, word) => sum + word),
+    216,
+  );
   return block;
 }
 
@@ -86,7 +101,7 @@ function withFile(path, use) {
  * `layout` is one content for the whole disk, or a list of them for GPT partitions. A content is a key of CONTENTS,
  * or "ext4:LABEL". `dirty()` writes the layout again.
  */
-function createDisk(file, layout, sizeMib) {
+export function createDisk(file, layout, sizeMib) {
   let end = Array.isArray(layout) ? MIB : 0;
   const parts = [layout].flat().map((word) => {
     const [content, label] = word.split(":");

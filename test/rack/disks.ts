@@ -1,11 +1,11 @@
 // The guest's disks: sparse files of a real size, prepared without a mount or a loop device.
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { rmSync, truncateSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { KERNEL_ARGUMENTS } from "./images.ts";
 
 const MIB = 1024 * 1024;
-export const DISK_BYTES = 480_103_981_056;
+const DISK_BYTES = 480_103_981_056;
 /** Where images/media.sh puts things. */
 const OFFSETS = { boot: MIB, partition: 65 * MIB, lvm: 66 * MIB };
 
@@ -52,5 +52,15 @@ export function createDisk(folder, index, kind, system) {
   writeFileSync(file, "");
   truncateSync(file, DISK_BYTES);
   KINDS[kind](file, system);
-  return { file, wwn, serial: `RACK${index}`, path: `/dev/disk/by-id/wwn-${wwn}` };
+  return {
+    file,
+    wwn,
+    serial: `RACK${index}`,
+    path: `/dev/disk/by-id/wwn-${wwn}`,
+    /** What this machine's blkid finds there. */
+    signatureAtMib(mib) {
+      const args = ["-p", "-o", "value", "-s", "TYPE", "-s", "PTTYPE", "-O", String(mib * MIB), file];
+      return spawnSync("blkid", args, { encoding: "utf8" }).stdout.split("\n").filter(Boolean);
+    },
+  };
 }

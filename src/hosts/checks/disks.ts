@@ -6,10 +6,11 @@ import type { Host } from "../../model/plan.ts";
 import { SshError } from "../../model/ssh.ts";
 import { isRecoverStep, phaseOf } from "../../model/step-id.ts";
 import { caught, HardwareError } from "../failure.ts";
+import { INSPECT_SECONDS, isObstacle, type Obstacle } from "../wipe/host-script.ts";
+import { type Inspection, inspect } from "../wipe/inspect.ts";
 import type { Inventory } from "../wipe/inventory.ts";
 import { judgeBootLabels, judgeSignatures, wipeResults } from "../wipe/leftovers.ts";
 import { judgeFound } from "../wipe/prepare.ts";
-import { INSPECT_SECONDS, type Inspection, inspect } from "../wipe/remote.ts";
 import { attempt, names, runsInstaller, runsProgram, stepsBefore, type Use, usesOf } from "./uses.ts";
 
 const timeoutSeconds = INSPECT_SECONDS + 10;
@@ -48,7 +49,7 @@ export const diskChecks: Check[] = [
   },
 ];
 
-function inspectOnce(host: Host, lab: Lab, signal: AbortSignal): Promise<Inspection | SshError> {
+function inspectOnce(host: Host, lab: Lab, signal: AbortSignal): Promise<Inspection | Obstacle> {
   return lab.once(`hardware:disks:${host.name}`, () => inspect(host, lab, signal));
 }
 
@@ -67,7 +68,7 @@ async function judgeWipe(host: Host, { step, liveIso }: Use, lab: Lab, signal: A
   )
     return skip(`An earlier step may bring the host up (${found.message}).`);
   judgeFound(host, found, liveIso !== undefined);
-  if (found instanceof SshError) return skip(`The host will be booted from the live ISO first (${found.message}).`);
+  if (isObstacle(found)) return skip(`The host will be booted from the live ISO first (${found.message}).`);
   return pass(`${countOf(found.listed.length, "listed disk")} can be wiped.`);
 }
 
@@ -87,7 +88,7 @@ function leftoverProbes(
         const wiped = trigger.type === "after-cleanup" ? (await wipeResults(lab)).get(host.name) : undefined;
         const found = wiped ?? (await inspectOnce(host, lab, signal).catch(caught));
         if (found instanceof SshError || found instanceof HardwareError) return skip(`Could not run: ${found.message}`);
-        return found.missingTools[0] ? skip(`Could not run: the host lacks ${found.missingTools[0]}.`) : judge(found);
+        return judge(found);
       },
     }));
 }

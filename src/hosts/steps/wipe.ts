@@ -2,21 +2,24 @@ import * as z from "zod";
 import { flag, text } from "../../formats/schema-parts.ts";
 import type { Lab } from "../../model/lab.ts";
 import { type Host, selectHosts } from "../../model/plan.ts";
-import { SshError } from "../../model/ssh.ts";
 import type { StepContext, StepKind, StepOutcome } from "../../model/step.ts";
 import { type HostFailure, hostsFor, onEachHost, outcomeOf, type Say } from "../each-host.ts";
 import { caught } from "../failure.ts";
 import { type ImageSource, restoreImage } from "../serve/image.ts";
+import { erase, removeBootEntries } from "../wipe/erase.ts";
+import { isObstacle, type Obstacle } from "../wipe/host-script.ts";
+import { type Inspection, inspect } from "../wipe/inspect.ts";
 import { describeDisk, holdsSystem, judgeListing } from "../wipe/judge.ts";
 import { afterWipe, wipeResults } from "../wipe/leftovers.ts";
 import { admit, bootLive, judgeFound } from "../wipe/prepare.ts";
-import { erase, type Inspection, inspect, removeBootEntries } from "../wipe/remote.ts";
 import { hosts, nameHosts, serving } from "./parts.ts";
 
 const schema = z.strictObject({
   wipe: z.strictObject({
     hosts,
-    liveIso: text.optional().describe("A file or URL, from which a host is booted if SSH cannot reach it."),
+    liveIso: text
+      .optional()
+      .describe("A file or URL, from which a host is booted if its own system cannot show its disks."),
     uefi: flag.default(false).describe("Also remove UEFI boot entries whose partition is gone."),
     ...serving,
   }),
@@ -51,16 +54,16 @@ export const wipeStep: StepKind<WipeConfig> = {
 async function wipeHosts(chosen: Host[], config: WipeConfig, context: StepContext): Promise<StepOutcome> {
   const source = liveSource(config);
   const ready = new Map<Host, Inspection>();
-  const silent = new Map<Host, SshError>();
+  const toBoot = new Map<Host, Obstacle>();
   const refused = await onEachHost(chosen, context, async (host) => {
     const found = await admit(host, source !== undefined, context.lab, context.signal);
-    if (found instanceof SshError) silent.set(host, found);
+    if (isObstacle(found)) toBoot.set(host, found);
     else ready.set(host, found);
   });
   if (refused.length > 0) return nothingWritten(refused, context);
 
-  const unready = await onEachHost([...silent.keys()], context, async (host, say) => {
-    const problem = silent.get(host);
+  const unready = await onEachHost([...toBoot.keys()], context, async (host, say) => {
+    const problem = toBoot.get(host);
     if (source && problem) ready.set(host, await bootLive(host, { source, problem }, context, say));
   });
   if (unready.length > 0) return nothingWritten(unready, context);
@@ -107,11 +110,12 @@ async function previewHost(host: Host, { wipe }: WipeConfig, lab: Lab): Promise<
   let lines = [...host.disks.map(({ path }) => `wipe ${path}`), ...uefi];
   try {
     judgeListing(host);
-    if (lab.offline) return wipe.liveIso ? [`boot from ${wipe.liveIso} if SSH cannot reach it`, ...lines] : lines;
+    if (lab.offline)
+      return wipe.liveIso ? [`boot from ${wipe.liveIso} if its own system cannot show its disks`, ...lines] : lines;
     const found = await inspect(host, lab);
-    if (!(found instanceof SshError)) lines = [...found.listed.map((disk) => `wipe ${describeDisk(disk)}`), ...uefi];
+    if (!isObstacle(found)) lines = [...found.listed.map((disk) => `wipe ${describeDisk(disk)}`), ...uefi];
     judgeFound(host, found, wipe.liveIso !== undefined);
-    return found instanceof SshError ? [`boot from ${wipe.liveIso} first (${found.message})`, ...lines] : lines;
+    return isObstacle(found) ? [`boot from ${wipe.liveIso} first (${found.message})`, ...lines] : lines;
   } catch (error) {
     return [...lines, `would be refused: ${caught(error).message}`];
   }

@@ -1,13 +1,40 @@
-# Describes disks, and writes nothing. It runs as root on the host, with bash, coreutils and util-linux only.
+# Describes disks, and writes nothing. It runs as root on the host, with bash, coreutils, util-linux, grep and sed.
 # Each output line is a subject, a key and values, separated by tabs. See inventory.ts.
 export LC_ALL=C
 set -u -o pipefail
 
+exec 3>&1
+
 SHARED_TYPES=gfs,gfs2,ocfs2,gpfs,VMFS,VMFS_volume_member
+TOOLS="base64 blkid blockdev cat dd findmnt fsfreeze grep ls lsblk mknod partx readlink rm sed sleep sort stat tr wc wipefs"
 
 emit() {
   local IFS=$'\t'
-  printf '%s\n' "${*//[$'\t\n']/ }"
+  printf '%s\n' "${*//[$'\t\n']/ }" >&3
+}
+
+# probe "STATUSES" COMMAND...: any other status is reported, so that a probe which fails never passes for an empty answer.
+probe() {
+  local answers=" $1 " status=0
+  shift
+  "$@" || status=$?
+  [[ $answers == *" $status "* ]] || emit host failed "$1 exited with $status"
+  return $status
+}
+
+# blkid gives 2 where it finds nothing, and 8 where it finds too much.
+identify() {
+  probe "0 2 8" blkid -p -o value "$@"
+}
+
+# Each is started, since a live system that has lost its ISO still shows its files. That also brings them into memory.
+try_tools() {
+  local tool
+  for tool in $TOOLS; do
+    "$tool" --version >/dev/null
+    # Old ones refuse the option, with a lower status.
+    (($? < 126)) || { emit host failed "$tool cannot be started"; return 1; }
+  done
 }
 
 number_of() {
@@ -31,67 +58,54 @@ stack_of() {
 }
 
 # Where a device's stack is mounted, the latest mount first. Btrfs shows its device only as the source.
+# tac would write a temporary file, which hangs on a frozen root and fails on a full one.
 mounts_of() {
   local entry members=" " number source target
   for entry in $(stack_of "$(sys_of "$1")"); do members+="$(<"$entry/dev") "; done
-  findmnt --raw --noheadings --nofsroot --output MAJ:MIN,TARGET,SOURCE | tac | while read -r number target source; do
+  probe 0 findmnt --raw --noheadings --nofsroot --output MAJ:MIN,TARGET,SOURCE | while read -r number target source; do
     [ ! -b "$source" ] || number=$(number_of "$source")
     [[ $members != *" $number "* ]] || printf '%b\n' "$target"
-  done
+  done | sed '1!G;h;$!d'
 }
 
-# "OFFSET LENGTH NAME" in bytes, from the table on the disk and from the one that the kernel still holds.
+# "OFFSET LENGTH NUMBER" in bytes, from the table on the disk and from the one that the kernel still holds.
 partitions_of() {
   local entry
   {
-    partx --raw --noheadings --output START,SECTORS,NR "$1" 2>/dev/null
+    probe "0 1" partx --raw --noheadings --output START,SECTORS,NR "$1" 2>/dev/null
     for entry in "$(sys_of "$1")"/*/partition; do
       [ ! -e "$entry" ] || echo "$(<"${entry%/*}/start") $(<"${entry%/*}/size") $(<"$entry")"
     done
   } | sort -u -k1,1n -k2,2n | while read -r start sectors number; do
-    echo "$((start * 512)) $((sectors * 512)) partition $number"
+    echo "$((start * 512)) $((sectors * 512)) $number"
   done
 }
 
-# The same for logical volumes, active or not. LVM is shown only this one device.
-volumes_of() {
-  local entry node offset first extent start count name
-  command -v pvs >/dev/null || return 0
-  for entry in "$(sys_of "$1")" "$(sys_of "$1")"/*/partition; do
-    entry=${entry%/partition}
-    node=/dev/${entry##*/}
-    [ -b "$node" ] && [ "$(blkid -p -o value -s TYPE "$node")" = LVM2_member ] || continue
-    offset=$(($(cat "$entry/start" 2>/dev/null || echo 0) * 512))
-    pvs --devices "$node" --readonly --segments --noheadings --units b --nosuffix \
-      -o pe_start,vg_extent_size,pvseg_start,pvseg_size,lv_name "$node" 2>/dev/null |
-      while read -r first extent start count name; do
-        [ -z "$name" ] || echo "$((offset + first + start * extent)) $((count * extent)) volume $name"
-      done
-  done
+# It also drops what the page cache has of the disk, which writes through a partition or a volume leave stale.
+list_partitions() {
+  local offset length number
+  blockdev --flushbufs "$1"
+  partitions_of "$1" | while read -r offset length number; do emit "$1" partition "$offset" "$length" "$number"; done
 }
 
-# Every stretch of a disk that may start or end with a signature, the whole disk last. A damaged table may name
-# stretches beyond the disk's end.
-regions_of() {
-  local size offset length name
-  size=$(blockdev --getsize64 "$1")
-  { volumes_of "$1"; partitions_of "$1"; } | while read -r offset length name; do
-    ((offset + length <= size)) || length=$((size - offset))
-    ((length <= 0)) || echo "$offset $length $name"
-  done
-  echo "0 $size disk"
+# read_blocks DEVICE FIRST COUNT. A read that fails gives too few bytes.
+read_blocks() {
+  printf 'host\tread\t'
+  dd if="$1" bs=4096 skip="$2" count="$3" iflag=direct status=none | probe 0 base64 --wrap=0
+  echo
 }
 
-# The types of signature in one region, a line each.
-types_in() {
-  local device=$1 offset=$2 length=$3 status=0
-  blkid -p -o value -s TYPE -O "$offset" -S "$length" "$device" 2>/dev/null || status=$?
-  if ((status == 8)); then
-    echo "several filesystems"
-    blkid -p -o value -s TYPE -n "$SHARED_TYPES" -O "$offset" -S "$length" "$device" 2>/dev/null
-  fi
-  ((offset > 0)) || wipefs --parsable "$device" | sed -n '/^#/!s/.*,//p'
-  return 0
+# name_signatures DEVICE OFFSET LENGTH NAME
+name_signatures() {
+  local type
+  {
+    identify -s TYPE -O "$2" -S "$3" "$1"
+    if (($? == 8)); then
+      echo "several filesystems"
+      identify -s TYPE -n "$SHARED_TYPES" -O "$2" -S "$3" "$1"
+    fi
+    [ "$4" != disk ] || probe 0 wipefs --parsable "$1" | sed -n '/^#/!s/.*,//p'
+  } | while read -r type; do [ -z "$type" ] || emit "$1" signature "$type" "$4"; done
 }
 
 can_read() {
@@ -106,34 +120,32 @@ serials_of() {
 }
 
 describe() {
-  local index=$1 device sys entry offset length name value
+  local index=$1 device sys entry value
   [ -b "$2" ] || return 0
   device=$(readlink -f "$2")
   sys=$(sys_of "$device")
   emit "$index" device "$device"
   emit "$index" number "$(number_of "$device")"
-  emit "$index" kind "$(lsblk --nodeps --noheadings --raw --output TYPE "$device")"
+  emit "$index" kind "$(probe 0 lsblk --nodeps --noheadings --raw --output TYPE "$device")"
   serials_of "$device" | while read -r value; do emit "$index" serial "$value"; done
   can_read "$device" || return 0
   emit "$index" bytes "$(blockdev --getsize64 "$device")"
   emit "$index" readOnly "$(blockdev --getro "$device")"
-  regions_of "$device" | while read -r offset length name; do
-    types_in "$device" "$offset" "$length" | while read -r value; do emit "$index" signature "$value" "$name"; done
-  done
+  # Only the kernel can look into an open LUKS volume or a thin one.
   for entry in $(stack_of "$sys"); do
     [ -d "$entry/dm" ] || [ -d "$entry/md" ] || continue
-    value=$(blkid -p -o value -s TYPE "/dev/${entry##*/}") && emit "$index" signature "$value" "${entry##*/}"
+    value=$(identify -s TYPE "/dev/${entry##*/}") && [ -n "$value" ] && emit "$index" signature "$value" "${entry##*/}"
   done
   partx --raw --noheadings --output TYPE "$device" 2>/dev/null | while read -r value; do
     emit "$index" partitionType "$value"
-  done || emit "$index" unreadTable "$(blkid -p -o value -s PTTYPE "$device")"
+  done || emit "$index" unreadTable "$(identify -s PTTYPE "$device")"
   mounts_of "$device" | while IFS= read -r value; do emit "$index" mount "$value"; done
 }
 
 # Every disk of the host, listed or not: its serials, its partitions' ids, and whether a filesystem is labelled "boot".
 describe_host() {
   local device kind wwn entry stack offset length name
-  lsblk --nodeps --noheadings --raw --paths --output NAME,TYPE,WWN | while read -r device kind wwn; do
+  probe 0 lsblk --nodeps --noheadings --raw --paths --output NAME,TYPE,WWN | while read -r device kind wwn; do
     # An old cluster's network volumes are not the host's disks, and reading one whose servers have gone never ends.
     case $device in /dev/rbd* | /dev/nbd* | /dev/drbd*) continue ;; esac
     [ "$kind" != rom ] && [ -b "$device" ] && can_read "$device" || continue
@@ -141,17 +153,14 @@ describe_host() {
     emit host disk "$device" "$stack" "$wwn" "$(partx --raw --noheadings --output UUID "$device" 2>/dev/null)"
     serials_of "$device" | while read -r name; do emit host serial "$device" "$name"; done
     { partitions_of "$device"; echo "0 $(blockdev --getsize64 "$device") disk"; } | while read -r offset length name; do
-      [ "$(blkid -p -o value -s LABEL -O "$offset" -S "$length" "$device")" != boot ] || emit host bootLabel "$device"
+      [ "$(identify -s LABEL -O "$offset" -S "$length" "$device")" != boot ] || emit host bootLabel "$device"
     done
   done
 }
 
 inspect() {
-  local tool path index=0
-  for tool in blkid blockdev dd findmnt fsfreeze lsblk partx wipefs; do
-    command -v "$tool" >/dev/null || emit host lacks "$tool"
-  done
+  local path index=0
+  try_tools || return
   for path; do describe $((index++)) "$path"; done
   describe_host
-  emit host end
 }

@@ -37,7 +37,6 @@ interface HostDisk {
 }
 
 export interface Inventory {
-  missingTools: string[];
   listed: ListedDisk[];
   all: HostDisk[];
 }
@@ -60,14 +59,11 @@ export function parseInventory(output: string, disks: Disk[]): Inventory {
     partitionIds: wordsOf(partitions.toLowerCase()),
     hasBootLabel: labelled.includes(device),
   }));
-  return { missingTools: recordsOf(output, "host", "lacks").flat(), listed, all };
+  return { listed, all };
 }
 
 function parseListed(output: string, index: string, disk: Disk): ListedDisk {
   const values = (key: string): string[] => recordsOf(output, index, key).flatMap(([value]) => value?.trim() || []);
-  const signatures = recordsOf(output, index, "signature")
-    .map(([type = "", where = ""]) => ({ type, where }))
-    .filter(({ type }) => type !== "" && type !== "PMBR");
   return {
     ...disk,
     device: values("device")[0],
@@ -76,7 +72,7 @@ function parseListed(output: string, index: string, disk: Disk): ListedDisk {
     bytes: Number(values("bytes")[0]) || undefined,
     isReadOnly: values("readOnly")[0] === "1",
     serials: values("serial"),
-    signatures: [...new Map(signatures.map((one) => [`${one.type} ${one.where}`, one])).values()],
+    signatures: recordsOf(output, index, "signature").map(([type = "", where = ""]) => ({ type, where })),
     partitionTypes: values("partitionType"),
     hasUnreadTable: values("unreadTable").some((type) => type === "gpt" || type === "dos"),
     mounts: values("mount"),

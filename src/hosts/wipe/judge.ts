@@ -26,9 +26,7 @@ export function judgeListing({ disks }: Host): void {
 }
 
 /** Throws unless every listed disk may be wiped. */
-export function judgeInventory({ missingTools, listed, all }: Inventory): void {
-  if (missingTools.length > 0)
-    throw refused(`the host lacks ${missingTools.join(", ")}`, "Install util-linux, or wipe it from a live ISO.");
+export function judgeInventory({ listed, all }: Inventory): void {
   for (const disk of listed) {
     judgeDisk(disk);
     judgeSharedSerial(disk, all);

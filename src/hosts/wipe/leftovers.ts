@@ -11,9 +11,8 @@ export function wipeResults(lab: Lab): Promise<Map<string, Inventory>> {
 }
 
 /** The inventory, once the wipe has verified that the listed disks are blank. */
-export function afterWipe({ missingTools, listed, all }: Inventory): Inventory {
+export function afterWipe({ listed, all }: Inventory): Inventory {
   return {
-    missingTools,
     listed: listed.map((disk) => ({ ...disk, signatures: [] })),
     all: all.filter(({ isListed }) => !isListed),
   };

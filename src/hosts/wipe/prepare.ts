@@ -12,8 +12,9 @@ import { imageName } from "../redfish/slots.ts";
 import type { ImageSource } from "../serve/image.ts";
 import { settingsOf } from "../settings.ts";
 import { spareByIdentity } from "../spare-this-machine.ts";
+import { isObstacle, type Obstacle } from "./host-script.ts";
+import { type Inspection, inspect } from "./inspect.ts";
 import { judgeInventory, judgeListing } from "./judge.ts";
-import { type Inspection, inspect } from "./remote.ts";
 
 /** Throws unless the host may be wiped. For one that must be booted from the live ISO first, it gives the reason. */
 export async function admit(
@@ -21,13 +22,13 @@ export async function admit(
   hasLiveIso: boolean,
   lab: Lab,
   signal: AbortSignal,
-): Promise<Inspection | SshError> {
+): Promise<Inspection | Obstacle> {
   judgeListing(host);
   return judgeFound(host, await inspect(host, lab, signal), hasLiveIso);
 }
 
-export function judgeFound<Found extends Inspection | SshError>(host: Host, found: Found, hasLiveIso: boolean): Found {
-  if (!(found instanceof SshError)) {
+export function judgeFound<Found extends Inspection | Obstacle>(host: Host, found: Found, hasLiveIso: boolean): Found {
+  if (!isObstacle(found)) {
     spareByIdentity(found.identity);
     judgeInventory(found);
   } else if (!hasLiveIso) throw cannotReach(found);
@@ -38,7 +39,7 @@ export function judgeFound<Found extends Inspection | SshError>(host: Host, foun
 /** `problem` is why the host's own system could not be used. */
 export async function bootLive(
   host: Host,
-  { source, problem }: { source: ImageSource; problem: SshError },
+  { source, problem }: { source: ImageSource; problem: Obstacle },
   context: StepContext,
   say: Say,
 ): Promise<Inspection> {
@@ -46,7 +47,7 @@ export async function bootLive(
   say(`needs the live ISO: ${problem.message}`);
   // Any host key is accepted after the boot, so an unknown system at this address must first be shown to be this server.
   const whileOff = async (): Promise<void> => {
-    if (!isRefusal(problem)) return;
+    if (problem instanceof SshError && problem.failure === "unreachable") return;
     const now = await sshProblem(host, lab, signal);
     if (now && !isRefusal(now)) return;
     const message = "its address still answers SSH while its BMC shows it as off, so they belong to different machines";
@@ -59,7 +60,7 @@ export async function bootLive(
     onLongRefusal: (error) => lacksKey(source, error),
   });
   const found = await inspect(host, lab, signal);
-  if (found instanceof SshError) throw sshFailure(found);
+  if (isObstacle(found)) throw found instanceof SshError ? sshFailure(found) : found;
   return judgeFound(host, found, true);
 }
 
@@ -72,8 +73,10 @@ function lacksKey({ iso }: ImageSource, { message }: SshError): HardwareError {
   );
 }
 
-function cannotReach(problem: SshError): HardwareError {
+function cannotReach(problem: Obstacle): HardwareError {
   const liveIso = "Give the step a `liveIso`, from which such a host is booted.";
+  if (!(problem instanceof SshError))
+    return new HardwareError(problem.id, problem.message, `${problem.fix} Or: ${liveIso}`);
   return isRefusal(problem)
     ? new HardwareError("host-access-refused", problem.message, `${problem.fix} Or: ${liveIso}`)
     : new HardwareError("wipe-needs-live-iso", `it is off, blank or silent (${problem.message})`, liveIso);

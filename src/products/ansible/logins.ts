@@ -43,7 +43,7 @@ export function loginOf(inspected: InspectedHost, call: PlaybookCall): Host | un
   const always = variable("ssh_args") ?? config.get("ANSIBLE_SSH_ARGS", "ssh_connection.ssh_args");
   const options = [always, extra("common"), extra("extra")]
     .flatMap((text) => splitWords(text ?? "") ?? [])
-    .map((word, index, words) => (words[index - 1] === "-F" ? expandPath(word, cwd, env) : word));
+    .map((word, index, words) => (words[index - 1] === "-F" && word !== "none" ? expandPath(word, cwd, env) : word));
   const ownKey = variable("ssh_private_key_file", "private_key_file");
   const port =
     variable("ssh_port", "port") ?? keywords.port ?? config.get("ANSIBLE_REMOTE_PORT", "defaults.remote_port");
