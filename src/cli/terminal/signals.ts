@@ -1,6 +1,7 @@
 import { setMaxListeners } from "node:events";
 import { interruptionExitCode } from "../../model/exit-code.ts";
 import type { Request } from "../../workflows/request.ts";
+import { isWaitingForReader } from "./pipes.ts";
 
 // npm and sudo pass on a Ctrl-C that the terminal has already delivered.
 const ECHO_MS = 100;
@@ -19,6 +20,9 @@ export function listenForSignals(): Required<Pick<Request, "signal" | "exitSigna
       stop.abort(name);
     } else if (performance.now() - firstAt > ECHO_MS) {
       exit.abort();
+      process.once("exit", () => {
+        if (isWaitingForReader()) process.removeAllListeners(name).kill(process.pid, name);
+      });
       process.exit(interruptionExitCode(stop.signal));
     }
   }
