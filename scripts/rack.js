@@ -8,7 +8,7 @@ import { ROOT } from "./setup/shell.js";
 
 const RERACK = join(ROOT, "bin/rerack.js");
 const PLAN = join(ROOT, "test/rack/plan");
-const EXPECTED = "failed (leftover-object), passed";
+const EXPECTED = "failed (disk-holds-old-data), passed";
 const say = (message) => console.error(`rack: ${message}`);
 const { values } = parseArgs({ options: { uefi: { type: "boolean" }, lvm: { type: "boolean" } } });
 if (process.getuid() !== 0) {

@@ -13,6 +13,7 @@ checkTimeout: 2m
 cleanup:
   - wipe: { hosts: all, liveIso: "${RACK_ISO}" }
   - power: { hosts: all, state: off }
+  - eject: { hosts: all }
 steps:
   - serve: { files: ["${RACK_IMAGE}"] }
   - boot: { hosts: all, iso: "${RACK_ISO}" }
