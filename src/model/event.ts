@@ -4,6 +4,7 @@ import type { HostCapture } from "./evidence.ts";
 import type { Phase, RetentionSettings } from "./plan.ts";
 import type { HostKeyChange } from "./ssh.ts";
 import type { Progress, StepOutcome } from "./step.ts";
+import type { TestResults } from "./tests.ts";
 
 export const EVENT_VERSION = 1;
 
@@ -29,8 +30,8 @@ export interface StepOutline {
 }
 
 export interface Decision {
-  /** `extend` waits again, `recover` runs the step's recover steps and then repeats it. */
-  next: "repeat" | "extend" | "recover" | "new-attempt" | "stop";
+  /** `extend` waits again, `recover` runs the step's recover steps and then repeats it, `go-on` runs the next test. */
+  next: "repeat" | "extend" | "recover" | "new-attempt" | "go-on" | "stop";
   reason: string;
 }
 
@@ -43,6 +44,8 @@ export interface RunStart {
   planFile?: string;
   wrapped?: string;
   loopId?: string;
+  /** It runs some steps on an earlier run's install, and makes none of its own. */
+  isPartial?: boolean;
   /** The values given by `--set` and `--vary`. */
   vars: Record<string, string>;
   outline: StepOutline[];
@@ -87,6 +90,7 @@ export type EventBody =
   | { type: "step-progress"; progress: Progress; advanced: boolean }
   /** The step has printed nothing, and made no progress, for this long, such as `30m`. It goes on. */
   | { type: "step-stalled"; silence: string }
+  | ({ type: "tests-collected" } & TestResults)
   | { type: "step-finished"; outcome: StepOutcome; ending?: Ending }
   | { type: "warning"; message: string }
   | ({ type: "host-key-changed" } & HostKeyChange)

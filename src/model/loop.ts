@@ -1,5 +1,6 @@
 import type { Action, Category, Confidence } from "./diagnosis.ts";
 import type { RunStatus } from "./event.ts";
+import type { TestCounts } from "./tests.ts";
 
 /** What lists, statistics and retention need of a run. A finished run keeps it beside its event log. */
 export interface RunSummary {
@@ -21,6 +22,7 @@ export interface RunSummary {
   summary?: string;
   failedStep?: string;
   failedHosts?: string[];
+  tests?: TestCounts;
   /** Of the last attempt. */
   steps: { id: string; name: string; passed: boolean; seconds: number }[];
   kubeconfig?: string;

@@ -60,7 +60,7 @@ export interface Host {
 /** Host names, roles or `all`. */
 export type HostSelector = string[];
 
-export const PHASES = ["prepare", "cleanup", "steps"] as const;
+export const PHASES = ["prepare", "cleanup", "steps", "tests", "finally"] as const;
 export type Phase = (typeof PHASES)[number];
 
 /** What a step's kind declares of it, so that no other code has to know kinds by name. */
@@ -104,6 +104,9 @@ export interface Step<Config = unknown> {
   onFailure?: Action;
   recover: Step[];
   reinstalls: HostSelector;
+  /** Patterns of the files that a test leaves, from the plan's folder. */
+  junit?: string[];
+  artifacts?: string[];
   place?: Place;
 }
 
@@ -184,6 +187,12 @@ export interface Plan {
   prepare: Step[];
   cleanup: Step[];
   steps: Step[];
+  /** Every one runs once `steps` have passed. Their failures are never diagnosed or retried. */
+  tests: Step[];
+  /** After the run's last attempt. They cannot change its verdict. */
+  finally: Step[];
+  /** For `--only`: the steps to run, and the work folder of the install that they run on. */
+  only?: { stepIds: string[]; workDir?: string };
   retry: RetrySettings;
   collect: CollectSettings;
   watch: WatchSettings;
@@ -205,6 +214,8 @@ export const ATTEMPT_VARIABLES = [
   "RERACK_WORK_DIR",
   "RERACK_PREVIOUS_WORK_DIR",
   "RERACK_SERVE_URL",
+  "RERACK_OUTPUT",
+  "RERACK_STATUS",
   "KUBECONFIG",
 ] as const;
 
@@ -218,15 +229,27 @@ export function awaitsAttempt(text: string): boolean {
   return ATTEMPT_VARIABLES.some((name) => text.includes(`\${${name}}`));
 }
 
+/** A step with `forEach` gets these for each of its hosts. Until then they stand in its strings as `${NAME}`. */
+export const HOST_VARIABLES = ["RERACK_HOST", "RERACK_HOST_ADDRESS", "RERACK_HOST_ROLE"] as const;
+
 /** The steps of an attempt in which nothing fails. */
 export function mainSteps(plan: Plan): Step[] {
-  return PHASES.flatMap((phase) => plan[phase]);
+  const steps = [...plan.prepare, ...plan.cleanup, ...plan.steps, ...plan.tests];
+  return plan.only ? steps.filter(({ id }) => plan.only?.stepIds.includes(id)) : steps;
 }
 
 /** Every step in the order of the plan, each followed by its `recover` steps. */
 export function allSteps(plan: Plan): Step[] {
-  const withRecovery = (step: Step): Step[] => [step, ...step.recover.flatMap(withRecovery)];
-  return mainSteps(plan).flatMap(withRecovery);
+  return PHASES.flatMap((phase) => plan[phase]).flatMap(withRecovery);
+}
+
+/** The same, but only those that this run may get to. */
+export function stepsOfRun(plan: Plan): Step[] {
+  return [...mainSteps(plan), ...plan.finally].flatMap(withRecovery);
+}
+
+function withRecovery(step: Step): Step[] {
+  return [step, ...step.recover];
 }
 
 export function selectHosts(hosts: Host[], selector: HostSelector): Host[] {

@@ -16,6 +16,7 @@ import { noteOf } from "./event.ts";
 import type { HostCapture } from "./evidence.ts";
 import type { Progress, StepOutcome } from "./step.ts";
 import { isFailedChecksId, mainStepId } from "./step-id.ts";
+import { countTests, type TestCase, type TestCounts, type TestResults } from "./tests.ts";
 
 /** One execution of a step. A repeated step has one for each time it ran. */
 export interface StepState extends StepStart {
@@ -29,6 +30,7 @@ export interface StepState extends StepStart {
   warnings: string[];
   outcome?: StepOutcome;
   ending?: Ending;
+  tests?: TestResults;
   captured?: HostCapture[];
   diagnosis?: Diagnosis;
   decision?: Decision;
@@ -98,7 +100,8 @@ function applyToRun(run: RunState, event: RunEvent): void {
     }
     case "step-started":
       // The run goes on, so a check that failed earlier is mended, overruled or about to be run again.
-      if (!isFailedChecks(event)) run.checks = run.checks.filter(({ status }) => status !== "fail");
+      if (!isFailedChecks(event) && event.phase !== "finally")
+        run.checks = run.checks.filter(({ status }) => status !== "fail");
       break;
     case "attempt-started": {
       const { number, workDir, at } = event;
@@ -152,6 +155,9 @@ function applyToStep(step: StepState, event: RunEvent): void {
       Object.assign(step, { outcome: event.outcome, ending: event.ending, finishedAt: event.at });
       step.status = event.ending === "interrupt" ? "interrupted" : event.outcome.passed ? "passed" : "failed";
       break;
+    case "tests-collected":
+      step.tests = { cases: event.cases, artifacts: event.artifacts };
+      break;
     case "evidence-captured":
       step.captured = event.hosts;
       break;
@@ -172,8 +178,30 @@ export function runningStep(run: RunState): StepState | undefined {
 /** The execution that ended a run which did not pass. */
 export function lastFailure(run: RunState): StepState | undefined {
   if (run.status === "passed") return undefined;
-  const step = run.attempts.at(-1)?.steps.at(-1);
-  return step?.status === "failed" || step?.status === "interrupted" ? step : undefined;
+  const attempt = run.attempts.at(-1);
+  const step = lastExecution(attempt);
+  if (step?.status === "interrupted" || (step?.status === "failed" && step.phase !== "tests")) return step;
+  return run.status === "failed" ? testExecutions(attempt).find(({ status }) => status === "failed") : undefined;
+}
+
+/** The latest that has a say in the verdict, which `finally` steps do not. */
+export function lastExecution(attempt: Pick<AttemptState, "steps"> | undefined): StepState | undefined {
+  return attempt?.steps.findLast(({ phase }) => phase !== "finally");
+}
+
+/** The latest execution of each test step. */
+export function testExecutions(attempt: AttemptState | undefined): StepState[] {
+  const executions = attempt?.steps.filter((step) => step.phase === "tests" && !isFailedChecks(step)) ?? [];
+  return [...new Map(executions.map((step) => [step.stepId, step])).values()];
+}
+
+export function testCases(run: RunState): TestCase[] {
+  return testExecutions(run.attempts.at(-1)).flatMap(({ tests }) => tests?.cases ?? []);
+}
+
+/** Undefined for a run that got to no test. */
+export function testCounts(run: RunState): TestCounts | undefined {
+  return testExecutions(run.attempts.at(-1)).length > 0 ? countTests(testCases(run)) : undefined;
 }
 
 export function isFailedChecks({ stepId }: StepStart): boolean {

@@ -1,6 +1,6 @@
 // The documents of --json. Scripts rely on them: a field may be added, but never removed or changed.
 import type { LoopState, RunSummary } from "../model/loop.ts";
-import type { RunState } from "../model/run-state.ts";
+import { type RunState, testCounts } from "../model/run-state.ts";
 import { tally } from "./loop-statistics.ts";
 import { secondsIn, statusIn } from "./wording.ts";
 
@@ -26,18 +26,31 @@ export function runJson(run: RunState): object {
     diagnosis: attempt.diagnosis,
   }));
   const files = { dir, bundle, bundleProblem, report, junit, kubeconfig };
-  return { id, name, status, exitCode, message, startedAt, finishedAt, vars, ...files, checks, attempts };
+  return {
+    id,
+    name,
+    status,
+    exitCode,
+    message,
+    startedAt,
+    finishedAt,
+    vars,
+    tests: testCounts(run),
+    ...files,
+    checks,
+    attempts,
+  };
 }
 
 export function runsJson(runs: RunSummary[]): object[] {
-  return runs.map(({ id, name, status, startedAt, finishedAt, category, vars, loopId }) => {
-    return { id, name, status, startedAt, finishedAt, category, vars, loopId };
+  return runs.map(({ id, name, status, startedAt, finishedAt, category, vars, loopId, tests }) => {
+    return { id, name, status, startedAt, finishedAt, category, vars, loopId, tests };
   });
 }
 
 export function loopJson(loop: LoopState): object {
   const { id, name, status, reason, refusals = 0, report } = loop;
   const { passed, failed, refused } = tally(loop.runs);
-  const runs = loop.runs.map(({ id, status, vars, category }) => ({ id, status, vars, category }));
+  const runs = loop.runs.map(({ id, status, vars, category, tests }) => ({ id, status, vars, category, tests }));
   return { id, name, status, reason, passed, failed, refused, refusals, report, runs };
 }

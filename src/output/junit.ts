@@ -1,12 +1,14 @@
 import { someOf } from "../formats/text.ts";
 import type { LoopState, RunSummary } from "../model/loop.ts";
-import { type RunState, type StepState, secondsOf } from "../model/run-state.ts";
+import { lastFailure, type RunState, type StepState, secondsOf, testCases } from "../model/run-state.ts";
 import { type CheckGroup, groupChecks } from "./check-groups.ts";
 import { renderDiagnosis } from "./diagnosis-text.ts";
 import { type Markup, markup } from "./markup.ts";
 import { endingText, placeOf, secondsIn, statusIn, stepTitle, varsText, verdictText } from "./wording.ts";
 
 interface TestCase {
+  /** Default: the suite's name. */
+  group?: string;
   name: string;
   seconds?: number;
   problem?: { kind: "failure" | "error" | "skipped"; message: string; type?: string; text?: string };
@@ -24,13 +26,16 @@ interface Suite {
 export function renderJunit(run: RunState): string {
   const checks = checkCases(groupChecks(run.checks));
   const steps = stepCases(run);
-  const isExplained = [...checks, ...steps].some(({ problem }) => problem && problem.kind !== "skipped");
+  const isExplained =
+    lastFailure(run)?.phase === "tests" ||
+    [...checks, ...steps].some(({ problem }) => problem && problem.kind !== "skipped");
   if (run.status !== "passed" && !isExplained)
     steps.push({ name: "run", problem: { kind: "error", message: run.message ?? `${run.name} ${verdictText(run)}` } });
   const { startedAt } = run;
   return renderSuites(run.name, [
     { name: `${run.name}.checks`, startedAt, cases: checks },
     { name: `${run.name}.steps`, startedAt, properties: { ...run.vars, "rerack.run": run.id }, cases: steps },
+    ...testSuites(run),
   ]);
 }
 
@@ -65,7 +70,9 @@ function stepCases(run: RunState): TestCase[] {
     steps.filter(({ status }) => status === "failed").map((step) => ({ number, step })),
   );
   const uses = new Map<string, number>();
-  return run.outline.map((outline): TestCase => {
+  // A test step that has reported stands for its cases.
+  const shown = run.outline.filter(({ id }) => !latest.get(id)?.tests);
+  return shown.map((outline): TestCase => {
     // CI servers merge cases of the same name.
     const title = stepTitle(outline);
     uses.set(title, (uses.get(title) ?? 0) + 1);
@@ -80,9 +87,21 @@ function stepCases(run: RunState): TestCase[] {
   });
 }
 
+function testSuites(run: RunState): Suite[] {
+  const suites = new Map<string, Suite>();
+  for (const { suite: title, group, name, status, seconds, message = status, text } of testCases(run)) {
+    const suite = suites.get(title) ?? { name: title, startedAt: run.startedAt, cases: [] };
+    suites.set(title, suite);
+    const kind = status === "failed" ? "failure" : "skipped";
+    suite.cases.push({ group, name, seconds, problem: status === "passed" ? undefined : { kind, message, text } });
+  }
+  return [...suites.values()];
+}
+
 function stepProblem(run: RunState, step: StepState): TestCase["problem"] {
   const status = statusIn(run, step);
   if (status === "passed") return undefined;
+  if (step.phase === "finally") return { kind: "skipped", message: "it failed, which does not change the verdict" };
   if (run.status === "passed") return { kind: "skipped", message: "passed over by resume --from" };
   if (status !== "failed") return { kind: "error", type: status, message: status };
   const { diagnosis, outcome } = step;
@@ -132,10 +151,10 @@ function suiteXml({ name, startedAt, properties = {}, cases }: Suite): Markup {
   `;
 }
 
-function caseXml(suite: string, { name, seconds = 0, problem, output }: TestCase): Markup {
+function caseXml(suite: string, { group, name, seconds = 0, problem, output }: TestCase): Markup {
   const type = problem?.type && markup` type="${problem.type}"`;
   const verdict =
     problem && markup`<${problem.kind} message="${problem.message}"${type}>${problem.text}</${problem.kind}>`;
   const printed = output && markup`<system-out>${output}</system-out>`;
-  return markup`<testcase classname="${suite}" name="${name}" time="${seconds.toFixed(3)}">${verdict}${printed}</testcase>\n`;
+  return markup`<testcase classname="${group ?? suite}" name="${name}" time="${seconds.toFixed(3)}">${verdict}${printed}</testcase>\n`;
 }

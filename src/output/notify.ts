@@ -2,7 +2,7 @@ import { lastLine } from "../formats/last-line.ts";
 import { someOf } from "../formats/text.ts";
 import type { LoopState } from "../model/loop.ts";
 import type { NotifySettings } from "../model/plan.ts";
-import { lastFailure, type RunState } from "../model/run-state.ts";
+import { lastFailure, type RunState, testCounts } from "../model/run-state.ts";
 import type { Secrets } from "../model/secrets.ts";
 import { runProgram } from "../process/run-program.ts";
 import { loopJson, runJson } from "./json.ts";
@@ -10,7 +10,7 @@ import { clipMiddle } from "./layout.ts";
 import { failuresByCause } from "./loop-statistics.ts";
 import { loopHeadline } from "./loop-text.ts";
 import { postToWebhook } from "./webhook.ts";
-import { causeName, endingText, varsText, verdictText } from "./wording.ts";
+import { causeName, endingText, testCountsText, varsText, verdictText } from "./wording.ts";
 
 const TIMEOUT_SECONDS = 20;
 const LONGEST_LINE = 400;
@@ -42,6 +42,8 @@ export function notifyRun(run: RunState, options: NotifyOptions): Promise<string
     labelled("Hosts", someOf(step?.outcome?.failedHosts ?? [])),
     ...failedChecks.map(({ id, host, message }) => `Check ${id}${host ? ` on ${host}` : ""}: ${message}`),
     diagnosis ? `Cause: ${diagnosis.summary} (${causeName(diagnosis)})` : labelled("Cause", run.message),
+    labelled("Tests", testCountsText(testCounts(run))),
+    step?.phase === "tests" && step.outcome?.message,
     labelled("Evidence", diagnosis?.evidence[0]?.text),
     labelled("Fix", diagnosis?.fix),
     labelled("Bundle", linkTo(run.bundle, options)),

@@ -1,8 +1,15 @@
 import { join } from "node:path";
-import { printable, someOf } from "../formats/text.ts";
+import { printable, quoteCommand, someOf } from "../formats/text.ts";
 import { formatDuration } from "../formats/units.ts";
 import type { Diagnosis } from "../model/diagnosis.ts";
-import { type AttemptState, lastFailure, type RunState, type StepState, stepToResume } from "../model/run-state.ts";
+import {
+  type AttemptState,
+  lastFailure,
+  type RunState,
+  type StepState,
+  stepToResume,
+  testCounts,
+} from "../model/run-state.ts";
 import { checkCountsText } from "./check-groups.ts";
 import { failedCheckBlocks, overruleLines } from "./checks-text.ts";
 import { diagnosisFields } from "./diagnosis-text.ts";
@@ -16,6 +23,7 @@ import {
   statusIn,
   stepTitle,
   stopReason,
+  testCountsText,
   varsText,
   verdictText,
   warningsOf,
@@ -34,13 +42,21 @@ export function renderSummary(run: RunState, stream: Destination = process.stdou
   if (run.status === "passed") {
     // At a terminal the live list took the place of a wrapped tool's output.
     const logs = logsField(run, run.wrapped && stream.isTTY ? run.attempts.at(-1)?.steps.at(-1) : undefined, style);
-    return joinBlocks([headline, ...renderFields([...fileFields(run, style), logs], style, run.kubeconfig ? 12 : 10)]);
+    return joinBlocks([
+      headline,
+      ...renderFields(
+        [["Tests", testCountsText(testCounts(run))], ...fileFields(run, style), logs],
+        style,
+        run.kubeconfig ? 12 : 10,
+      ),
+    ]);
   }
 
   const isUntouched = run.status === "refused" && run.attempts.every(({ steps }) => steps.length === 0);
   const step = run.status === "running" ? undefined : (lastFailure(run) ?? openStep(run));
   const fields: Field[] = [
     ...(step ? failureFields(step, style) : []),
+    ["Tests", testCountsText(testCounts(run))],
     ["Stopped", stopReason(run, step)],
     ...fileFields(run, style),
     logsField(run, step, style),
@@ -138,6 +154,8 @@ function logsField(run: RunState, step: StepState | undefined, style: Style): Fi
 function nextCommand(run: RunState): Field {
   if (run.status === "running") return ["Follow", whole(`rerack show --follow ${run.id}`)];
   if (run.status === "interrupted") return ["Resume", whole(`rerack resume ${run.loopId ?? run.id}`)];
+  if (lastFailure(run)?.phase === "tests")
+    return ["Again", whole(quoteCommand(["rerack", "run", "--only", "tests", run.planFile ?? "."]))];
   // Starting again at a later step saves time only where earlier ones have passed.
   const from = stepToResume(run);
   const isLater = run.outline.findIndex(({ id }) => id === from) > 0;

@@ -1,4 +1,5 @@
 import { now } from "../model/clock.ts";
+import type { TestCounts } from "../model/tests.ts";
 // Phrases that the terminal, the reports and the notifications share. They are not yet printable or escaped.
 
 import { countOf, someOf } from "../formats/text.ts";
@@ -93,6 +94,12 @@ export function hostCountsText(counts: Partial<HostCounts>): string {
     .filter((key) => counts[key])
     .map((key) => `${counts[key]} ${key}`);
   return [counts.total ? countOf(counts.total, "host") : "", parts.join(", ")].filter(Boolean).join(": ");
+}
+
+/** `2 failed, 40 passed, 3 skipped`. */
+export function testCountsText(counts: TestCounts | undefined): string | undefined {
+  const parts = (["failed", "passed", "skipped"] as const).filter((key) => counts?.[key]);
+  return parts.map((key) => `${counts?.[key]} ${key}`).join(", ") || undefined;
 }
 
 export function awaitingText(names: string[], shown?: number): string {

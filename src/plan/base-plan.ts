@@ -14,6 +14,8 @@ export function basePlan(name: string, dir: string, written: WrittenPlan = defau
     prepare: [],
     cleanup: [],
     steps: [],
+    tests: [],
+    finally: [],
     retry: {
       attempts: retry.attempts,
       repeats: retry.repeats,

@@ -1,6 +1,6 @@
 import { homedir } from "node:os";
 import { basename, dirname, parse, resolve } from "node:path";
-import { FileError, isMapping, type YamlFile } from "../formats/yaml/file.ts";
+import { FileError, isMapping, placeIn, type YamlFile, type YamlPath } from "../formats/yaml/file.ts";
 import { allSteps, awaitsAttempt, type CommandCheck, type Plan } from "../model/plan.ts";
 import type { Product } from "../model/product.ts";
 import { isSecretName } from "../redact/secret-names.ts";
@@ -26,31 +26,37 @@ export function buildPlan(yaml: YamlFile, products: Product[], sources: Omit<Var
   const written =
     (problems.parse(planSchema(products), expanded, []) as WrittenPlan | undefined) ?? soundParts(expanded);
 
-  const toPath = (path: string): string =>
+  // An included file names its files from its own folder.
+  const toPath = (path: string, at: YamlPath): string =>
     awaitsAttempt(path)
       ? path
       : resolve(
-          dir,
+          yaml.fileOf ? dirname(yaml.fileOf(at)) : dir,
           path.replace(/^~(?=\/|$)/, () => sources.env.HOME ?? homedir()),
         );
   const secrets = new SecretReader(sources.env, toPath, problems);
   const hostReading = { yaml, secrets, problems, toPath };
   const stepReading = { yaml, kinds, problems, hostNames: hostNamesOf(expanded.hosts) };
   const ssh = readSsh(written.ssh, ["ssh"], hostReading);
-  const tools = Object.entries(written.tools).map(([tool, path]) => [tool, path.includes("/") ? toPath(path) : path]);
+  const tools = Object.entries(written.tools).map(([tool, path]) => [
+    tool,
+    path.includes("/") ? toPath(path, ["tools", tool]) : path,
+  ]);
   const plan: Plan = {
     ...basePlan(written.name ?? defaultName(file), dir, written),
     file,
     vars: Object.fromEntries(variables.used),
     tools: Object.fromEntries(tools),
-    assets: written.assets && toPath(written.assets),
+    assets: written.assets && toPath(written.assets, ["assets"]),
     ssh,
     hosts: readHosts(written.hosts, ssh, hostReading),
     prepare: readSteps(expanded.prepare, "prepare", stepReading),
     cleanup: readSteps(expanded.cleanup, "cleanup", stepReading),
     steps: readSteps(expanded.steps, "steps", stepReading),
+    tests: readSteps(expanded.tests, "tests", stepReading),
+    finally: readSteps(expanded.finally, "finally", stepReading),
     checks: readChecks(written.checks, stepReading),
-    signatures: written.signatures.map(toPath),
+    signatures: written.signatures.map((folder) => toPath(folder, ["signatures"])),
     notify: { ...written.notify, webhook: secrets.read(written.notify.webhook, ["notify", "webhook"]) },
     settings: Object.fromEntries(products.map(({ name, settings }) => [name, settings && written[name]])),
   };
@@ -97,7 +103,7 @@ function readChecks(checks: WrittenPlan["checks"], reading: StepReading): Comman
         ?.toLowerCase()
         .match(/[\p{L}\p{N}]+/gu)
         ?.join("-") ?? `check-${index + 1}`;
-    const place = { file: reading.yaml.file, line: reading.yaml.lineOf(path) };
+    const place = placeIn(reading.yaml, path);
     return { ...check, id: `plan-${slug}`, timeoutSeconds: timeout, place };
   });
 }

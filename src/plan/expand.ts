@@ -1,4 +1,5 @@
 import { isMapping, VaultValue, type YamlPath } from "../formats/yaml/file.ts";
+import { HOST_VARIABLES } from "../model/plan.ts";
 import type { Problems } from "./problems.ts";
 import { VariableError, type Variables } from "./variables.ts";
 import { splitWords } from "./words.ts";
@@ -10,7 +11,7 @@ interface Expansion {
   argumentKinds: string[];
 }
 
-const STEP_KEY = /^(?:prepare|cleanup|steps)\.\d+(?:\.recover\.\d+)?\.([^.]+)$/;
+const STEP_KEY = /^(?:prepare|cleanup|steps|tests|finally)\.\d+(?:\.recover\.\d+)?\.([^.]+)$/;
 const OTHER_ARGUMENTS = /^(checks\.\d+\.command|collect\.commands\.\d+|notify\.command)$/;
 
 /** Splits argument strings into words, and only then fills in variables, so that a value stays one word. */
@@ -21,8 +22,10 @@ export function expand(value: unknown, path: YamlPath, expansion: Expansion): un
   }
   if (Array.isArray(value)) return value.map((item, index) => expand(item, [...path, index], expansion));
   if (isMapping(value)) {
+    const isPerHost = "forEach" in value && STEP_KEY.test([...path, "forEach"].join("."));
+    const within = isPerHost ? { ...expansion, variables: expansion.variables.leaving(HOST_VARIABLES) } : expansion;
     const entries = Object.entries(value).filter(([key, item]) => !isLeftOut([...path, key], item));
-    return Object.fromEntries(entries.map(([key, item]) => [key, expandEntry(item, [...path, key], expansion)]));
+    return Object.fromEntries(entries.map(([key, item]) => [key, expandEntry(item, [...path, key], within)]));
   }
   if (typeof value !== "string") return value;
   if (!holdsArguments(path, expansion)) return fill(value, path, expansion);

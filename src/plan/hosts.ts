@@ -1,4 +1,4 @@
-import type { YamlFile, YamlPath } from "../formats/yaml/file.ts";
+import { placeIn, type YamlFile, type YamlPath } from "../formats/yaml/file.ts";
 import { definedOnly } from "../model/defined-only.ts";
 import { type Host, ROLES, type SshSettings } from "../model/plan.ts";
 import type { Problems } from "./problems.ts";
@@ -9,14 +9,14 @@ interface HostReading {
   yaml: YamlFile;
   secrets: SecretReader;
   problems: Problems;
-  toPath(written: string): string;
+  toPath(written: string, at: YamlPath): string;
 }
 
 export function readSsh(written: WrittenSsh, path: YamlPath, { secrets, toPath }: HostReading): SshSettings {
   return definedOnly({
     ...written,
-    key: written.key && toPath(written.key),
-    knownHosts: written.knownHosts && toPath(written.knownHosts),
+    key: written.key && toPath(written.key, [...path, "key"]),
+    knownHosts: written.knownHosts && toPath(written.knownHosts, [...path, "knownHosts"]),
     password: secrets.read(written.password, [...path, "password"]),
     becomePassword: secrets.read(written.becomePassword, [...path, "becomePassword"]),
   });
@@ -44,12 +44,12 @@ export function readHosts(written: WrittenHost[], planSsh: SshSettings, reading:
       bmc: bmc && {
         ...definedOnly({
           ...bmc,
-          ca: bmc.ca && toPath(bmc.ca),
+          ca: bmc.ca && toPath(bmc.ca, path),
           password: secrets.read(bmc.password, [...path, "bmc", "password"]),
         }),
         address: bmc.address ?? "",
       },
-      place: { file: yaml.file, line: yaml.lineOf(path) },
+      place: placeIn(yaml, path),
     };
   });
 }

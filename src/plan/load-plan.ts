@@ -3,6 +3,7 @@ import type { YamlFile } from "../formats/yaml/file.ts";
 import { ATTEMPT_VARIABLES, type Plan, type PlanSource } from "../model/plan.ts";
 import type { Product } from "../model/product.ts";
 import { buildPlan } from "./build-plan.ts";
+import { placeholders } from "./variables.ts";
 
 interface PlanInputs {
   products: Product[];
@@ -12,20 +13,30 @@ interface PlanInputs {
 
 export function loadPlan(yaml: YamlFile, { products, set, env }: PlanInputs): PlanSource {
   const own = { RERACK_PLAN_DIR: dirname(yaml.path) };
+  // What a step in the plan itself is seen to set needs no entry in `vars`.
+  const later = [
+    ...yaml.text
+      .split("\n")
+      .filter((line) => line.includes("RERACK_OUTPUT"))
+      .join("\n")
+      .matchAll(/\b(\w+)=/g),
+  ].flatMap(([, name]) => name ?? []);
   const build = (attempt: Record<string, string>): Plan =>
-    buildPlan(yaml, products, { attempt: { ...attempt, ...own }, set, env });
+    buildPlan(yaml, products, { attempt: { ...attempt, ...own }, set, env, later });
   const first = build(placeholders(ATTEMPT_VARIABLES));
   // KUBECONFIG is the attempt's only where a product makes one. Elsewhere it is an ordinary variable.
   const made = products.flatMap((product) =>
     product.variables && product.appliesTo(first) ? Object.keys(product.variables(first, "/")) : [],
   );
   const pending = placeholders(ATTEMPT_VARIABLES.filter((name) => name.startsWith("RERACK_") || made.includes(name)));
+  let filled: { key: string; plan: Plan } | undefined;
   return {
     plan: yaml.text.includes("${KUBECONFIG}") ? build(pending) : first,
-    fill: (variables) => build({ ...pending, ...variables }),
+    // It is asked for several times in each step, and the variables seldom change.
+    fill(variables) {
+      const key = JSON.stringify(variables);
+      if (filled?.key !== key) filled = { key, plan: build({ ...pending, ...variables }) };
+      return filled.plan;
+    },
   };
-}
-
-function placeholders(names: readonly string[]): Record<string, string> {
-  return Object.fromEntries(names.map((name) => [name, `\${${name}}`]));
 }

@@ -1,6 +1,6 @@
 import type * as z from "zod";
 import { didYouMean } from "../formats/suggest.ts";
-import { FileError, type Problem, type YamlFile, type YamlPath } from "../formats/yaml/file.ts";
+import { FileError, type Problem, placeIn, type YamlFile, type YamlPath } from "../formats/yaml/file.ts";
 
 const TYPE_WORDS: Record<string, string> = {
   string: "a single value",
@@ -22,8 +22,7 @@ export class Problems {
     const where = describePath(path);
     // A value that could not be filled in would be blamed a second time by the schema.
     if (where !== "" && this.#found.some((problem) => problem.where === where)) return;
-    const { file } = this.#yaml;
-    this.#found.push({ file, line: this.#yaml.lineOf(path), where, message: where ? `${where}: ${message}` : message });
+    this.#found.push({ ...placeIn(this.#yaml, path), where, message: where ? `${where}: ${message}` : message });
   }
 
   /** `otherKeys` are valid beside the schema's own, and are offered for a misspelt one. */

@@ -61,6 +61,7 @@ const host = z.strictObject({
 });
 export type WrittenHost = z.infer<typeof host>;
 
+const files = oneOrMany(text, "a path, or a list of paths");
 const steps = z.array(z.unknown(), { error: "expected a list of steps, each starting with a dash" });
 
 /** The keys that every step may have, beside those of its kind. */
@@ -71,6 +72,8 @@ export const commonStep = z.object({
   onFailure: action.optional().describe("Overrules the diagnosis and `retry.rules`."),
   recover: steps.default([]).describe("Steps that clear leftovers before this one is repeated."),
   reinstalls: hostSelector.optional().describe("Hosts that get a new OS, so that their SSH host keys may change."),
+  junit: files.optional().describe("For a test: the JUnit files that it writes. `*` and `**` match."),
+  artifacts: files.optional().describe("For a test: files and folders to keep with the run."),
 });
 
 const commandCheck = z.strictObject({
@@ -137,6 +140,7 @@ const plan = z.strictObject({
           : `expected ${PLAN_VERSION}, the only version that this rerack reads`,
     })
     .describe("The plan format."),
+  include: files.optional().describe("Files of keys that several plans share. This file's own keys win."),
   name: text.optional().describe("Default: the name of the plan's file or folder."),
   vars: variables.default({}).describe("Defaults for `${NAME}`. `--set` and the environment overrule them."),
   tools: z.record(z.string(), text).default({}).describe("The path of each program. Default: PATH."),
@@ -148,6 +152,8 @@ const plan = z.strictObject({
   prepare: steps.default([]).describe("Steps that touch no host. They run before the cleanup."),
   cleanup: steps.default([]).describe("Steps that make used hardware clean. They run in every attempt."),
   steps: steps.min(1, "expected at least one step").describe("The install."),
+  tests: steps.default([]).describe("Run once `steps` have passed. Every one runs, and none is diagnosed or retried."),
+  finally: steps.default([]).describe("Run last, whatever happened. They cannot change the verdict."),
   retry: retry.prefault({}).describe("What happens after a failure."),
   collect: collect.prefault({}).describe("What is captured after a failure."),
   watch: watch.prefault({}).describe("What is followed during a step."),

@@ -9,10 +9,10 @@ import type { WrittenSecret } from "./schema.ts";
 export class SecretReader {
   readonly values: string[] = [];
   readonly #env: Record<string, string>;
-  readonly #toPath: (written: string) => string;
+  readonly #toPath: (written: string, at: YamlPath) => string;
   readonly #problems: Problems;
 
-  constructor(env: Record<string, string>, toPath: (written: string) => string, problems: Problems) {
+  constructor(env: Record<string, string>, toPath: (written: string, at: YamlPath) => string, problems: Problems) {
     this.#env = env;
     this.#toPath = toPath;
     this.#problems = problems;
@@ -25,7 +25,7 @@ export class SecretReader {
         ? written
         : "env" in written
           ? this.#fromEnvironment(written.env, path)
-          : this.#fromFile(this.#toPath(written.file), path);
+          : this.#fromFile(this.#toPath(written.file, path), path);
     if (value) this.values.push(value);
     return value;
   }

@@ -1,8 +1,8 @@
 import { didYouMean } from "../formats/suggest.ts";
-import { isMapping, type YamlFile, type YamlPath } from "../formats/yaml/file.ts";
+import { isMapping, placeIn, type YamlFile, type YamlPath } from "../formats/yaml/file.ts";
 import { type HostSelector, type Phase, ROLES, type Step } from "../model/plan.ts";
 import type { StepKind } from "../model/step.ts";
-import { isRecoverStep, recoverStepId, stepId } from "../model/step-id.ts";
+import { isRecoverStep, phaseOf, recoverStepId, stepId } from "../model/step-id.ts";
 import { type Problems, suggestKey } from "./problems.ts";
 import { commonStep } from "./schema.ts";
 
@@ -13,6 +13,8 @@ export interface StepReading {
   problems: Problems;
 }
 
+/** An interruption does not end a `finally` step, so something must. */
+const FINALLY_SECONDS = 600;
 const COMMON_KEYS = Object.keys(commonStep.shape);
 
 export function readSteps(written: unknown, phase: Phase, reading: StepReading): Step[] {
@@ -36,9 +38,11 @@ function readStep(written: unknown, id: string, path: YamlPath, reading: StepRea
   const config = problems.parse(kind.schema, { ...own, [kind.key]: own[kind.key] ?? {} }, path, COMMON_KEYS);
   if (!common || config === undefined) return undefined;
 
-  checkSelector(kind.hosts?.(config), [...path, ...("hosts" in own ? [] : [kind.key]), "hosts"], reading);
+  const hostsKey = ["hosts", "forEach"].find((key) => key in own);
+  checkSelector(kind.hosts?.(config), [...path, ...(hostsKey ? [hostsKey] : [kind.key, "hosts"])], reading);
   // Without hosts of its own, a plan can name those of its configs and inventories.
   if (reading.hostNames.length > 0) checkSelector(common.reinstalls, [...path, "reinstalls"], reading);
+  checkPhase(phaseOf(id), written, path, problems);
   return {
     id,
     kind: kind.key,
@@ -46,13 +50,28 @@ function readStep(written: unknown, id: string, path: YamlPath, reading: StepRea
     config,
     hosts: kind.hosts?.(config) ?? [],
     traits: kind.traits?.(config) ?? {},
-    timeoutSeconds: common.timeout ?? kind.defaultTimeoutSeconds?.(config),
+    timeoutSeconds:
+      common.timeout ??
+      (phaseOf(id) === "finally" ? FINALLY_SECONDS : undefined) ??
+      kind.defaultTimeoutSeconds?.(config),
     env: common.env,
     onFailure: common.onFailure,
     recover,
     reinstalls: [...(common.reinstalls ?? []), ...(kind.reinstalls?.(config) ? (kind.hosts?.(config) ?? []) : [])],
-    place: { file: yaml.file, line: yaml.lineOf(path) },
+    junit: common.junit,
+    artifacts: common.artifacts,
+    place: placeIn(yaml, path),
   };
+}
+
+function checkPhase(phase: Phase, written: Record<string, unknown>, path: YamlPath, problems: Problems): void {
+  const isRetried = phase !== "tests" && phase !== "finally";
+  for (const key of Object.keys(written).filter((given) => written[given] !== null)) {
+    if (phase !== "tests" && (key === "junit" || key === "artifacts"))
+      problems.add([...path, key], "only a test has this key. Move the step under `tests`.");
+    if (!isRetried && (key === "recover" || key === "onFailure"))
+      problems.add([...path, key], `a step under \`${phase}\` is never tried again. Remove this key.`);
+  }
 }
 
 function readRecovery(written: unknown, parentId: string, stepPath: YamlPath, reading: StepReading): Step[] {
@@ -75,7 +94,7 @@ function findKind(
   const found = kinds.filter(({ key }) => key in own);
   if (found.length === 1) return found[0];
   const kindKeys = kinds.map(({ key }) => key);
-  const [unknown] = Object.keys(own).filter((key) => key !== "hosts" && key !== "become");
+  const [unknown] = Object.keys(own).filter((key) => !["hosts", "forEach", "become"].includes(key));
   if (found.length > 1) {
     const names = found.map(({ key }) => key).join(" and ");
     problems.add(path, `a step has one kind, and this has ${names}. Start each with a dash of its own.`);

@@ -8,8 +8,14 @@ export interface VariableSources {
   attempt: Record<string, string>;
   set: Record<string, string>;
   env: Record<string, string>;
+  /** Those that a step is yet to set. Any other source gives them a value until then. */
+  later?: string[];
   /** The plan's `vars`. Only these may hold further variables. */
   defaults: Record<string, string>;
+}
+
+export function placeholders(names: readonly string[]): Record<string, string> {
+  return Object.fromEntries(names.map((name) => [name, `\${${name}}`]));
 }
 
 export class VariableError extends Error {}
@@ -17,11 +23,20 @@ export class VariableError extends Error {}
 /** Fills in `${NAME}`. `$$` is `$`, and any other `$` is plain text. */
 export class Variables {
   /** The value of each variable that was asked for. */
-  readonly used = new Map<string, string>();
+  readonly used: Map<string, string>;
   readonly #sources: VariableSources;
 
-  constructor(sources: VariableSources) {
+  constructor(sources: VariableSources, used = new Map<string, string>()) {
     this.#sources = sources;
+    this.used = used;
+  }
+
+  /** The same, but with these left standing for later. */
+  leaving(names: readonly string[]): Variables {
+    return new Variables(
+      { ...this.#sources, attempt: { ...this.#sources.attempt, ...placeholders(names) } },
+      this.used,
+    );
   }
 
   fill(text: string, within: string[] = []): string {
@@ -44,6 +59,7 @@ export class Variables {
       throw new VariableError(`\${${name}} is defined by itself (${[...within, name].join(" > ")}). Give it a value.`);
     }
     if (known === undefined && !Object.hasOwn(defaults, name)) {
+      if (this.#sources.later?.includes(name)) return `\${${name}}`;
       const hint = didYouMean(name, Object.keys({ ...defaults, ...set, ...attempt }));
       throw new VariableError(`\${${name}} is not set.${hint} Add it to vars, export it, or pass --set ${name}=VALUE.`);
     }

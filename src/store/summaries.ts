@@ -5,7 +5,7 @@ import { sizeOf } from "../files/follow-file.ts";
 import { readJson, writeJson } from "../files/json-file.ts";
 import type { RunSummary } from "../model/loop.ts";
 import type { RetentionSettings } from "../model/plan.ts";
-import { hasBegunInstall, lastFailure, type RunState, secondsOf } from "../model/run-state.ts";
+import { hasBegunInstall, lastFailure, type RunState, secondsOf, testCounts } from "../model/run-state.ts";
 import { UsageError } from "../model/usage-error.ts";
 import { isAlive } from "../process/process-tree.ts";
 import { folderOf, listIds } from "./folders.ts";
@@ -26,6 +26,7 @@ export interface StoredRun extends RunSummary {
   installDir?: string;
   /** The API server that this attempt's kubeconfig opens. */
   cluster?: string;
+  isPartial?: boolean;
   retention?: RetentionSettings;
 }
 
@@ -42,7 +43,12 @@ export function summarise(run: RunState): RunSummary {
     diagnosisId: diagnosis?.id,
     action: diagnosis?.action,
     confidence: diagnosis?.confidence,
-    summary: diagnosis?.summary ?? run.message ?? run.checks.find((check) => check.status === "fail")?.message,
+    tests: testCounts(run),
+    summary:
+      diagnosis?.summary ??
+      (failure?.phase === "tests" ? failure.outcome?.message : undefined) ??
+      run.message ??
+      run.checks.find((check) => check.status === "fail")?.message,
     failedStep: failure?.name,
     failedHosts: failure && (failure.outcome?.failedHosts?.length ? failure.outcome.failedHosts : [...evidenceHosts]),
     steps: steps.map((step) => ({
@@ -56,7 +62,7 @@ export function summarise(run: RunState): RunSummary {
 
 function describe(run: RunState): StoredRun {
   const executions = run.attempts.flatMap((attempt) => attempt.steps);
-  const installDir = run.attempts.findLast(hasBegunInstall)?.workDir;
+  const installDir = run.isPartial ? undefined : run.attempts.findLast(hasBegunInstall)?.workDir;
   return {
     ...summarise(run),
     bytes: usedBytes(run.dir),
@@ -65,6 +71,7 @@ function describe(run: RunState): StoredRun {
     installDir,
     // A run that was killed has no kubeconfig on record, and one that was moved has it elsewhere.
     cluster: installDir && (serverOf(readVariables(installDir).KUBECONFIG) ?? serverOf(run.kubeconfig)),
+    isPartial: run.isPartial,
     retention: run.retention,
   };
 }

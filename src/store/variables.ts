@@ -6,6 +6,15 @@ function variablesFile(workDir: string): string {
   return join(dirname(workDir), ".variables.json");
 }
 
+/** `$RERACK_OUTPUT`, to which steps append variables. */
+export function outputFile(workDir: string): string {
+  return join(dirname(workDir), ".output");
+}
+
+export function addVariables(workDir: string, added: Record<string, string>): void {
+  writeVariables(workDir, { ...readVariables(workDir), ...added });
+}
+
 export function readVariables(workDir: string): Record<string, string> {
   return readJson<Record<string, string>>(variablesFile(workDir)) ?? {};
 }

@@ -1,7 +1,7 @@
 import { loadSignatures } from "../diagnose/signatures.ts";
 import { stepKindOf } from "../engine/lab/open-lab.ts";
 import type { Lab } from "../model/lab.ts";
-import { allSteps, type PlanSource } from "../model/plan.ts";
+import { type PlanSource, stepsOfRun } from "../model/plan.ts";
 import { phaseOf } from "../model/step-id.ts";
 import { signatureDirs } from "../store/folders.ts";
 import type { RunOptions } from "./options.ts";
@@ -40,7 +40,7 @@ async function obtainConsent(request: Request, lab: Lab, variants: PlanSource[])
 }
 
 async function listChanges(lab: Lab): Promise<string> {
-  const steps = allSteps(lab.plan).filter(
+  const steps = stepsOfRun(lab.plan).filter(
     (step) => phaseOf(step.id) === "cleanup" || stepKindOf(lab, step.kind).destructive,
   );
   return steps.length === 0 ? "" : renderPreviews(await previewSteps(lab, { offline: true, steps }));

@@ -2,7 +2,7 @@ import { stepKindOf } from "../engine/lab/open-lab.ts";
 import { printable } from "../formats/text.ts";
 import { messageOf } from "../model/errors.ts";
 import type { Lab } from "../model/lab.ts";
-import { allSteps, type Step } from "../model/plan.ts";
+import { type Step, stepsOfRun } from "../model/plan.ts";
 import { redactTexts } from "../redact/texts.ts";
 
 export interface StepPreview {
@@ -14,7 +14,7 @@ export interface StepPreview {
 /** What each step would do. It changes nothing; with `offline` it also contacts nothing. */
 export async function previewSteps(
   opened: Lab,
-  { offline = opened.offline, steps = allSteps(opened.plan) }: { offline?: boolean; steps?: Step[] } = {},
+  { offline = opened.offline, steps = stepsOfRun(opened.plan) }: { offline?: boolean; steps?: Step[] } = {},
 ): Promise<StepPreview[]> {
   const lab = { ...(await opened.readConfigs()).at(undefined), offline };
   const previews = steps.map(async (step) => {

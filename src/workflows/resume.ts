@@ -1,10 +1,7 @@
 import { findStep } from "../engine/run/next-move.ts";
-import { didYouMean } from "../formats/suggest.ts";
 import type { YamlFile } from "../formats/yaml/file.ts";
 import type { Lab } from "../model/lab.ts";
-import { mainSteps, type Plan } from "../model/plan.ts";
-import type { RunState } from "../model/run-state.ts";
-import { isMeantBy } from "../model/step-id.ts";
+import { lastExecution, type RunState } from "../model/run-state.ts";
 import { UsageError } from "../model/usage-error.ts";
 import { findRecord, latest, type Stored } from "../store/find.ts";
 import { isResumable, type LoopRecord, readLoop } from "../store/loops.ts";
@@ -12,6 +9,7 @@ import { readRun } from "../store/runs.ts";
 import { continueLoop } from "./loop/loop.ts";
 import { isNotificationOwed } from "./notify.ts";
 import type { RunOptions } from "./options.ts";
+import { resolveStep } from "./plans/choose-steps.ts";
 import { type Invocation, planOf, readInvocation, rereadPlan } from "./plans/invocation.ts";
 import { fingerprintOf } from "./plans/open-plan.ts";
 import { clearForStart } from "./preflight.ts";
@@ -73,7 +71,7 @@ function resumeRun(request: Request, run: RunState, given: ResumeOptions): Promi
   const { options } = invocation;
   return withLab(request, planOf(request, invocation, yaml), options, async (lab) => {
     if (isOnlyUntold) return concludeRun(request, await lab.readConfigs(), run, options);
-    const from = given.from === undefined ? undefined : resolveStep(lab.plan, given.from);
+    const from = given.from === undefined ? undefined : resolveStep(lab.plan, given.from, "--from");
     if (!from && given.force) requireSamePlace(lab, run);
     await clearForStart(request, lab, options);
     const order = { id: run.id, dir: run.dir, invocation, from, force: given.force };
@@ -81,23 +79,9 @@ function resumeRun(request: Request, run: RunState, given: ResumeOptions): Promi
   });
 }
 
-/** The id of the step that `--from` names: by name, by id, or by its number under `steps`. */
-function resolveStep(plan: Plan, wanted: string): string {
-  const steps = mainSteps(plan);
-  const named = steps.filter(({ name }) => name === wanted);
-  const [match, another] = named.length > 0 ? named : steps.filter(({ id }) => isMeantBy(id, wanted));
-  if (match && !another) return match.id;
-  const names = steps.map(({ name }) => name);
-  const problem = another
-    ? `Several steps are called "${wanted}".`
-    : `No step is called "${wanted}".${didYouMean(wanted, names)}`;
-  const list = steps.map(({ id, name }) => `\n  ${id}  ${name}`).join("");
-  throw new UsageError(`${problem} Give --from a name or an id:${list}`);
-}
-
 /** Steps are known by their position, which an edit can shift. */
 function requireSamePlace({ plan, secrets }: Lab, run: RunState): void {
-  const last = run.attempts.at(-1)?.steps.at(-1);
+  const last = lastExecution(run.attempts.at(-1));
   if (!last || secrets.redact(findStep(plan, last.stepId)?.name ?? "") === last.name) return;
   throw new UsageError(`"${last.name}" is no longer ${last.stepId} in the plan. Say where to go on with --from STEP.`);
 }

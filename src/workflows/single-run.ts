@@ -14,7 +14,7 @@ import { lock } from "../store/locks.ts";
 import { foldRun, hasLiveTool, readRun } from "../store/runs.ts";
 import { notifyOfEarlierRuns, notifyOfRun, oweNotification, stallListener } from "./notify.ts";
 import type { RunOptions } from "./options.ts";
-import { replaceArtifacts } from "./out-folder.ts";
+import { exportTestArtifacts, replaceArtifacts } from "./out-folder.ts";
 import { type Invocation, saveInvocation } from "./plans/invocation.ts";
 import { signatureDirsOf } from "./preflight.ts";
 import { applyRetention } from "./prune.ts";
@@ -124,6 +124,7 @@ export function stillRunning(id: string): UsageError {
 /** What follows a run that stands alone. */
 export async function concludeRun(request: Request, lab: Lab, run: RunState, { out }: RunOptions): Promise<RunState> {
   replaceArtifacts(run, out, request.onMessage);
+  await exportTestArtifacts(run, out, request.onMessage);
   request.onResult?.({ run });
   await notifyOfRun(request, lab, run);
   applyRetention(request, lab.plan);

@@ -1,13 +1,12 @@
 import { withSpinner } from "../../output/spinner.ts";
-import type { RunOptions } from "../../workflows/options.ts";
 import { renderPreviews } from "../../workflows/preview.ts";
-import { cleanHosts, dryRun, runPlan } from "../../workflows/run.ts";
+import { cleanHosts, dryRun, type PlanOptions, runPlan } from "../../workflows/run.ts";
 import type { TerminalOptions } from "../parse/options.ts";
 import { readPlanFile } from "../parse/plan-path.ts";
 import { exitCodeFor, terminalRequest } from "../terminal/request.ts";
 import { print, printJson } from "../terminal/streams.ts";
 
-export type RunFlags = RunOptions & TerminalOptions & { dryRun?: boolean };
+export type RunFlags = PlanOptions & TerminalOptions & { dryRun?: boolean };
 
 export function runCommand(path: string | undefined, flags: RunFlags): Promise<number> {
   return runOrPreview(path, flags, false);

@@ -54,7 +54,14 @@ export function commandTable(): CommandEntry[] {
       usage: "run [plan]",
       summary: "run a plan (default: rerack.yaml)",
       example: "rerack run --yes --attempts 3 --set BUILD=4.19.3",
-      options: [option.yes(), option.dryRun(), option.attempts(), option.set(), ...stepOptions()],
+      options: [
+        new Option("--only <phase|step>", "run only this, on the plan's last install: such as tests"),
+        option.yes(),
+        option.dryRun(),
+        option.attempts(),
+        option.set(),
+        ...stepOptions(),
+      ],
       load: async () => (await import("../commands/run.ts")).runCommand,
     },
     {
@@ -145,6 +152,12 @@ export function commandTable(): CommandEntry[] {
       example: "rerack report --out public",
       options: [option.out()],
       load: async () => (await import("../commands/report.ts")).reportCommand,
+    },
+    {
+      usage: "env [id]",
+      summary: "print the shell line that exports a cluster's KUBECONFIG",
+      example: 'eval "$(rerack env)"',
+      load: async () => (await import("../commands/env.ts")).envCommand,
     },
     {
       usage: "prune [plan]",

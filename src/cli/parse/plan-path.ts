@@ -1,7 +1,8 @@
 import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { readYamlFile, type YamlFile } from "../../formats/yaml/file.ts";
+import type { YamlFile } from "../../formats/yaml/file.ts";
 import { UsageError } from "../../model/usage-error.ts";
+import { readPlan } from "../../plan/read-plan.ts";
 
 const DEFAULT_NAMES = ["rerack.yaml", "rerack.yml"];
 
@@ -20,5 +21,5 @@ export function findPlanFile(path = "."): string {
 }
 
 export function readPlanFile(path?: string): YamlFile {
-  return readYamlFile(findPlanFile(path));
+  return readPlan(findPlanFile(path));
 }

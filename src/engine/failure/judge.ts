@@ -7,7 +7,7 @@ import type { Diagnosis, Finding } from "../../model/diagnosis.ts";
 import { messageOf } from "../../model/errors.ts";
 import type { Decision } from "../../model/event.ts";
 import type { Step } from "../../model/plan.ts";
-import type { StepState } from "../../model/run-state.ts";
+import { lastExecution, type StepState } from "../../model/run-state.ts";
 import { endLeftovers } from "../../process/supervised-tool.ts";
 import { stepKindOf } from "../lab/open-lab.ts";
 import { executionsOf, findStep } from "../run/next-move.ts";
@@ -30,6 +30,10 @@ export async function judgeFailure(run: Run, step: Step | undefined): Promise<vo
 async function chooseNext(run: Run, step: Step | undefined): Promise<Decision> {
   if (step && deservesLongerWait(run, step))
     return { next: "extend", reason: "The wait ran out while the install still advanced: waiting again." };
+  if (step && run.execution.phase === "tests") {
+    await captureOnce(run);
+    return { next: "go-on", reason: "A failed test is not tried again." };
+  }
   const diagnosis = await examine(run);
   return step ? decideAfter(run, step, diagnosis) : { next: "stop", reason: "A check failed." };
 }
@@ -37,24 +41,7 @@ async function chooseNext(run: Run, step: Step | undefined): Promise<Decision> {
 /** Saves the evidence of the last execution and names its cause, unless that is done already. */
 export async function examine(run: Run): Promise<Diagnosis> {
   const { execution, stepDir } = run;
-  if (!execution.captured) {
-    run.record({ type: "activity", text: "Capturing evidence" });
-    const lab = run.labNow();
-    const failedStep = {
-      step: findStep(lab.plan, execution.stepId),
-      stepDir,
-      failedHosts: execution.outcome?.failedHosts,
-    };
-    const dir = join(stepDir, "evidence");
-    rmSync(dir, { recursive: true, force: true });
-    const hosts = await capture(lab, { dir, failedStep, hurry: run.signal }).catch((error) => {
-      run.record({ type: "warning", message: `The evidence is incomplete: ${messageOf(error)}` });
-      return [];
-    });
-    noteClocks(stepDir, run.attempt.startedAt);
-    await lookForReboots(run, hosts);
-    run.record({ type: "evidence-captured", hosts });
-  }
+  await captureOnce(run);
   if (execution.diagnosis) return execution.diagnosis;
   run.record({ type: "activity", text: "Looking for the cause" });
   noteOutcome(execution, stepDir);
@@ -64,6 +51,27 @@ export async function examine(run: Run): Promise<Diagnosis> {
   if (execution.ending !== "interrupt" || diagnosis.category !== "unknown")
     run.record({ type: "diagnosed", diagnosis });
   return diagnosis;
+}
+
+async function captureOnce(run: Run): Promise<void> {
+  const { execution, stepDir } = run;
+  if (execution.captured) return;
+  run.record({ type: "activity", text: "Capturing evidence" });
+  const lab = run.labNow();
+  const failedStep = {
+    step: findStep(lab.plan, execution.stepId),
+    stepDir,
+    failedHosts: execution.outcome?.failedHosts,
+  };
+  const dir = join(stepDir, "evidence");
+  rmSync(dir, { recursive: true, force: true });
+  const hosts = await capture(lab, { dir, failedStep, hurry: run.signal }).catch((error) => {
+    run.record({ type: "warning", message: `The evidence is incomplete: ${messageOf(error)}` });
+    return [];
+  });
+  noteClocks(stepDir, run.attempt.startedAt);
+  await lookForReboots(run, hosts);
+  run.record({ type: "evidence-captured", hosts });
 }
 
 /** What only rerack knows of a failure, so that the step's folder holds the whole story, in a bundle too. */
@@ -148,7 +156,7 @@ function decideAfter(run: Run, step: Step, cause: Diagnosis): Decision {
   const { attempt } = run;
   const { outcome = { passed: false }, ending, phase } = run.execution;
   const timedOut = ending === "timeout";
-  const before = run.state.attempts.at(-2)?.steps.at(-1);
+  const before = lastExecution(run.state.attempts.at(-2));
   const repeated = executionsOf(attempt, step.id).filter(
     ({ decision }) => decision?.next === "repeat" || decision?.next === "recover",
   );

@@ -45,6 +45,7 @@ export function openLab(source: PlanSource, options: LabOptions): Lab {
 
   function labAt(workDir: string | undefined, facts: Facts): Lab {
     const variables = workDir === undefined ? undefined : readVariables(workDir);
+    if (variables) secrets.add(secretsInEnvironment(variables));
     const filled = variables ? source.fill(variables) : source.plan;
     const found = products.flatMap((product) => hostsInConfigs.get(product) ?? []);
     const { own, known } = mergeHosts(filled, found);

@@ -10,7 +10,7 @@ import type { Run } from "./run.ts";
 
 const CHECKS_FILE = "checks.json";
 
-/** Writes the reports, and the bundle of a run in which anything failed. Never changes the run's result. */
+/** Writes the reports, and the bundle of a run in which anything failed or a test left artifacts. Never changes the run's result. */
 export async function saveArtifacts(run: Run): Promise<void> {
   const { renderers } = run.settings;
   const { state } = run;
@@ -29,7 +29,9 @@ export async function saveArtifacts(run: Run): Promise<void> {
 }
 
 function needsBundle({ status, attempts }: RunState): boolean {
-  const hasEvidence = attempts.some((attempt) => attempt.steps.some((step) => step.captured));
+  const hasEvidence = attempts.some((attempt) =>
+    attempt.steps.some((step) => step.captured || step.tests?.artifacts.length),
+  );
   return hasEvidence || status === "failed" || (status === "interrupted" && attempts.length > 0);
 }
 

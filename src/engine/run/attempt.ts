@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import { codeOf, messageOf } from "../../model/errors.ts";
 import type { StepStatus } from "../../model/event.ts";
 import { hasBegunInstall } from "../../model/run-state.ts";
-import { writeVariables } from "../../store/variables.ts";
+import { outputFile, writeVariables } from "../../store/variables.ts";
 import type { Run } from "./run.ts";
 
 /** The run cannot go on, for a reason that no step or check records. */
@@ -12,7 +12,15 @@ export class RunStopped extends Error {}
 export function startAttempt(run: Run): void {
   const { state } = run;
   const number = state.attempts.length + 1;
-  const workDir = join(state.dir, `attempt-${number}`, "work");
+  const installed = run.lab.plan.only?.workDir;
+  const workDir = installed ?? join(state.dir, `attempt-${number}`, "work");
+  if (!installed) prepareWorkDir(run, workDir, number);
+  run.boots.expectNone(run.lab.plan.hosts);
+  run.record({ type: "attempt-started", number, workDir });
+}
+
+function prepareWorkDir(run: Run, workDir: string, number: number): void {
+  const { state } = run;
   // A crash may have left half a copy.
   rmSync(dirname(workDir), { recursive: true, force: true });
   mkdirSync(workDir, { recursive: true, mode: 0o700 });
@@ -21,6 +29,7 @@ export function startAttempt(run: Run): void {
       RERACK_ATTEMPT: String(number),
       RERACK_PLAN_DIR: run.lab.plan.dir,
       RERACK_WORK_DIR: workDir,
+      RERACK_OUTPUT: outputFile(workDir),
       RERACK_PREVIOUS_WORK_DIR: state.attempts.findLast(hasBegunInstall)?.workDir ?? run.previousWorkDir ?? "",
     },
     ...run.lab.products.map((product) => product.variables?.(run.lab.plan, workDir)),
@@ -28,8 +37,6 @@ export function startAttempt(run: Run): void {
   writeVariables(workDir, variables);
   const { assets } = run.lab.at(workDir).plan;
   if (assets) copyAssets(assets, workDir, run.lab.home);
-  run.boots.expectNone(run.lab.plan.hosts);
-  run.record({ type: "attempt-started", number, workDir });
 }
 
 /** Links are followed, as the installer rewrites and deletes its inputs. */

@@ -2,14 +2,16 @@ import { packageVersion } from "../../files/package-files.ts";
 import type { RunEnd, RunStart, StepOutline } from "../../model/event.ts";
 import { EXIT, exitCodeOf, interruptionExitCode } from "../../model/exit-code.ts";
 import type { Lab } from "../../model/lab.ts";
-import { PHASES, type Plan } from "../../model/plan.ts";
+import { mainSteps, type Plan } from "../../model/plan.ts";
 import type { RunState } from "../../model/run-state.ts";
+import { phaseOf } from "../../model/step-id.ts";
 import { ownIdentity } from "../../process/process-tree.ts";
 import { type History, readHistory } from "../../store/history.ts";
 import { lock } from "../../store/locks.ts";
 import { describeConflict, lockKeys } from "../lab/host-locks.ts";
 import { drive } from "./drive.ts";
 import { breakOff, finish, recordAbruptEnd } from "./end.ts";
+import { pickUpFinally, runFinally } from "./finally.ts";
 import { restoreAttempt } from "./restore.ts";
 import { Run, type RunSettings } from "./run.ts";
 
@@ -31,6 +33,7 @@ export async function startRun(
     rerackVersion: packageVersion(),
     planFile: plan.file,
     wrapped: plan.wrapped,
+    isPartial: plan.only?.workDir === undefined ? undefined : true,
     outline: outlineOf(plan, history),
     maxAttempts: plan.retry.attempts,
     retention: plan.retention,
@@ -63,9 +66,12 @@ function historyOf({ home, plan }: Lab): History {
 }
 
 function outlineOf(plan: Plan, history: History): StepOutline[] {
-  return PHASES.flatMap((phase) =>
-    plan[phase].map(({ id, name }) => ({ id, name, phase, usualSeconds: history.usualSeconds({ id, name }) })),
-  );
+  return [...mainSteps(plan), ...plan.finally].map(({ id, name }) => ({
+    id,
+    name,
+    phase: phaseOf(id),
+    usualSeconds: history.usualSeconds({ id, name }),
+  }));
 }
 
 async function carryOut(run: Run): Promise<RunState> {
@@ -77,7 +83,9 @@ async function carryOut(run: Run): Promise<RunState> {
   run.signal.addEventListener("abort", acknowledge, { signal: over.signal });
   run.settings.exitSignal?.addEventListener("abort", () => recordAbruptEnd(run), { signal: over.signal });
   try {
-    return await finish(run, await reachEnd(run).catch((error) => breakOff(run, error)));
+    const end = await reachEnd(run).catch((error) => breakOff(run, error));
+    await runFinally(run, end.status);
+    return await finish(run, end);
   } finally {
     over.abort();
   }
@@ -85,6 +93,7 @@ async function carryOut(run: Run): Promise<RunState> {
 
 async function reachEnd(run: Run): Promise<RunEnd> {
   await restoreAttempt(run);
+  await pickUpFinally(run);
   const status = await drive(run);
   const exitCode = status === "interrupted" ? interruptionExitCode(run.signal) : exitCodeOf(run.state, status);
   return { status, exitCode };

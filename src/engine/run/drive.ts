@@ -4,6 +4,7 @@ import { formatDuration } from "../../formats/units.ts";
 import type { CheckResult } from "../../model/check.ts";
 import type { RunEnd } from "../../model/event.ts";
 import type { Step } from "../../model/plan.ts";
+import { lastExecution } from "../../model/run-state.ts";
 import { failedChecksId, phaseOf } from "../../model/step-id.ts";
 import { toolStatus } from "../../process/supervised-tool.ts";
 import { sleep } from "../../process/timers.ts";
@@ -67,7 +68,7 @@ async function runStep(run: Run, step: Step): Promise<Status | undefined> {
   const results = await checkBefore(run, step);
   if (run.signal.aborted) return undefined;
   if (!anyFailed(results)) {
-    if (phaseOf(step.id) !== "prepare") await takeHosts(run);
+    if (phaseOf(step.id) !== "prepare" && !run.lab.plan.only?.workDir) await takeHosts(run);
     startExecution(run, step);
     await expectReboots(run, step);
     await execute(run, step.id);
@@ -91,7 +92,7 @@ function finishChecks(run: Run, results: CheckResult[]): void {
   run.record({ type: "step-finished", outcome: outcomeOfChecks(results) });
 }
 
-async function pickUp(run: Run, step: Step): Promise<void> {
+export async function pickUp(run: Run, step: Step): Promise<void> {
   if (toolStatus(run.stepDir) !== "lost") return execute(run, step.id);
   const message = "Its tool ended without an exit code, as in a reboot.";
   run.record({ type: "step-finished", outcome: { passed: false, message }, ending: "interrupt" });
@@ -99,8 +100,8 @@ async function pickUp(run: Run, step: Step): Promise<void> {
 
 async function pauseAfterFailure(run: Run): Promise<void> {
   const { delaySeconds } = run.lab.plan.retry;
-  const next = run.state.attempts.at(-1)?.steps.at(-1)?.decision?.next;
-  if (delaySeconds === 0 || next === undefined || next === "extend" || next === "stop") return;
+  const next = lastExecution(run.state.attempts.at(-1))?.decision?.next;
+  if (delaySeconds === 0 || next === undefined || ["extend", "go-on", "stop"].includes(next)) return;
   run.record({ type: "activity", text: `Waiting ${formatDuration(delaySeconds)} before trying again` });
   await sleep(delaySeconds, run.signal);
 }
@@ -116,7 +117,8 @@ function requireRoom(run: Run): void {
 async function leave(run: Run): Promise<Status> {
   if (run.state.attempts.at(-1)?.status !== "running") return "interrupted";
   const last = run.attempt.steps.at(-1);
-  if (last && last.status !== "passed" && !last.decision) await examine(run);
+  if (last && last.status !== "passed" && !last.decision && last.phase !== "tests" && last.phase !== "finally")
+    await examine(run);
   await endAttempt(run, "interrupted");
   return "interrupted";
 }

@@ -1,5 +1,12 @@
 import { allSteps, mainSteps, type Plan, type Step } from "../../model/plan.ts";
-import { type AttemptState, isFailedChecks, type RunState, type StepState } from "../../model/run-state.ts";
+import {
+  type AttemptState,
+  isFailedChecks,
+  lastExecution,
+  type RunState,
+  type StepState,
+  testExecutions,
+} from "../../model/run-state.ts";
 
 export type Move =
   | { type: "start-attempt" }
@@ -16,7 +23,7 @@ export type Move =
 export function nextMove(run: RunState, plan: Plan): Move {
   const attempt = run.attempts.at(-1);
   if (!attempt) return { type: "start-attempt" };
-  const last = attempt.steps.at(-1);
+  const last = lastExecution(attempt);
   if (attempt.status === "passed") return { type: "end-run", status: "passed" };
   if (attempt.status === "failed") {
     if (last?.decision?.next === "new-attempt") return { type: "start-attempt" };
@@ -27,8 +34,14 @@ export function nextMove(run: RunState, plan: Plan): Move {
 
   const sequence = mainSteps(plan);
   const runOrEnd = (step: Step | undefined): Move =>
-    step ? { type: "run-step", step } : { type: "end-attempt", status: "passed" };
-  if (attempt.from?.after === attempt.steps.length) return runOrEnd(findStep(plan, attempt.from.stepId));
+    step
+      ? { type: "run-step", step }
+      : {
+          type: "end-attempt",
+          status: testExecutions(attempt).every(({ status }) => status === "passed") ? "passed" : "failed",
+        };
+  if (attempt.from && attempt.steps.slice(attempt.from.after).every(({ phase }) => phase === "finally"))
+    return runOrEnd(findStep(plan, attempt.from.stepId));
   if (!last) return runOrEnd(sequence[0]);
 
   const step = findStep(plan, last.stepId);
@@ -36,15 +49,15 @@ export function nextMove(run: RunState, plan: Plan): Move {
   if (last.status === "running" && isFailedChecks(last)) return { type: "finish-checks" };
   if (!step) return { type: "end-attempt", status: "failed" };
   if (last.status === "running") return { type: "pick-up", step };
-  if (last.status === "passed") return runOrEnd(successor(step, sequence));
   const next = last.decision?.next;
+  if (last.status === "passed" || next === "go-on") return runOrEnd(successor(step, sequence));
   if (next === "stop" || next === "new-attempt") return { type: "end-attempt", status: "failed" };
   return runOrEnd(next === "recover" ? (step.recover[0] ?? step) : step);
 }
 
 /** No host has been touched, so a failed check still refuses the run. */
 export function hasOnlyPrepared({ attempts }: RunState): boolean {
-  return attempts.every(({ steps }) => steps.every(({ phase }) => phase === "prepare"));
+  return attempts.every(({ steps }) => steps.every(({ phase }) => phase === "prepare" || phase === "finally"));
 }
 
 export function findStep(plan: Plan, id: string): Step | undefined {

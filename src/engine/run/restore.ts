@@ -24,7 +24,8 @@ export async function findObstacle(lab: Lab, run: RunState, from?: string): Prom
   const firstOnHosts = mainSteps(lab.plan).findIndex(({ id }) => phaseOf(id) !== "prepare");
   const startsOver = from !== undefined && mainSteps(lab.plan).findIndex(({ id }) => id === from) <= firstOnHosts;
   const hasUsedHosts = attempt.steps.some(({ phase }) => phase !== "prepare");
-  const later = hasUsedHosts && !startsOver && otherUse(lab.home, usedKeys(atAttempt.plan, run.vars), run.id);
+  const later =
+    hasUsedHosts && !startsOver && !run.isPartial && otherUse(lab.home, usedKeys(atAttempt.plan, run.vars), run.id);
   if (later)
     return `Run ${later.runId} has worked on ${someOf(later.names)} since, so this run's install is no longer there.`;
   return (await Promise.all(lab.products.map((product) => product.resumeObstacle?.(atAttempt)))).find(Boolean);

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { lastExecution } from "../../model/run-state.ts";
 import { endLeftovers, recordedExit } from "../../process/supervised-tool.ts";
 import { folderOf } from "../../store/folders.ts";
 import { noteUse, otherUse } from "../../store/last-use.ts";
@@ -20,6 +21,6 @@ export async function takeHosts(run: Run): Promise<void> {
 /** A run that was killed never got to end what its failed step had left running. */
 async function endUnjudgedFailure(dir: string): Promise<void> {
   const run = readRun(dir);
-  const last = run?.status === "interrupted" ? run.attempts.at(-1)?.steps.at(-1) : undefined;
+  const last = run?.status === "interrupted" ? lastExecution(run.attempts.at(-1)) : undefined;
   if (last && !last.decision && recordedExit(join(dir, last.dir))) await endLeftovers(join(dir, last.dir));
 }

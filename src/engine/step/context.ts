@@ -4,7 +4,7 @@ import { readJson, writeJson } from "../../files/json-file.ts";
 import type { Step } from "../../model/plan.ts";
 import type { StepContext, ToolCall } from "../../model/step.ts";
 import { pickUpTool, startTool } from "../../process/supervised-tool.ts";
-import { readVariables, writeVariables } from "../../store/variables.ts";
+import { addVariables } from "../../store/variables.ts";
 import { check } from "../run/checks.ts";
 import type { Run } from "../run/run.ts";
 import { followOutput, lendTerminal, logOf } from "./output.ts";
@@ -51,9 +51,7 @@ export function createContext(
         giveBack = undefined;
       };
     },
-    setVariable(name, value) {
-      writeVariables(attempt.workDir, { ...readVariables(attempt.workDir), [name]: value });
-    },
+    setVariable: (name, value) => addVariables(attempt.workDir, { [name]: value }),
     onAttemptEnd: (release) => void run.releases.atAttemptEnd.push(release),
     keep: (name, release) => run.releases.keep(name, release),
     boots: run.boots,

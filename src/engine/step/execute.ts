@@ -6,10 +6,12 @@ import { createContext } from "./context.ts";
 import { StepEnder } from "./ender.ts";
 import { repeatedFailure } from "./executions.ts";
 import { passOutputOn } from "./output.ts";
+import { takeOutputs } from "./outputs.ts";
 import { ProgressReporter } from "./progress.ts";
 import { watchForReboots } from "./reboots.ts";
 import { runKind } from "./run-kind.ts";
 import { tendLogs } from "./tend-logs.ts";
+import { expectResults } from "./test-results.ts";
 import { watchStep } from "./watch.ts";
 
 /** Runs, or picks up, the execution that was started last, and records how it ended. */
@@ -19,10 +21,15 @@ export async function execute(run: Run, stepId: string): Promise<void> {
   const step = findStep(lab.plan, stepId);
   if (!step) throw new Error(`the plan has no step ${stepId}`);
 
-  const ender = new StepEnder(execution, stepDir, run.signal);
+  const ender = new StepEnder(
+    execution,
+    stepDir,
+    execution.phase === "finally" ? new AbortController().signal : run.signal,
+  );
   const progress = new ProgressReporter(run);
   const repeats = repeatedFailure(attempt, stepId);
   const context = createContext(run, step, progress, { lab, stepDir, signal: ender.signal, repeats });
+  const collectResults = execution.phase === "tests" ? await expectResults(step, context) : undefined;
   expectNewKeys(step, lab);
   const output = passOutputOn(run, stepDir);
   const watch = watchStep(run, step, stepDir, (finding) => ender.endUnlessExited("early-stop", finding));
@@ -31,7 +38,13 @@ export async function execute(run: Run, stepId: string): Promise<void> {
   const outcome = await ender.awaitOutcome(watch.ready.then(() => runKind(step, context)));
   await Promise.all([output.stop(), watch.stop(), progress.close(), context.settle(), stopLooking()]);
   await stopTending();
+  takeOutputs(run);
   const verdict = ender.verdict(outcome);
+  if (collectResults && verdict.ending !== "interrupt") {
+    const collected = await collectResults(verdict.outcome);
+    run.record({ type: "tests-collected", ...collected.results });
+    verdict.outcome = collected.outcome;
+  }
   if (!verdict.outcome.passed) run.boots.expectNone(selectHosts(lab.plan.hosts, step.reinstalls));
   run.record({ type: "step-finished", ...verdict });
 }

@@ -18,6 +18,8 @@ export function watchStep(run: Run, step: Step, dir: string, onLost: (finding: F
   const onWarning = (message: string): void => run.record({ type: "warning", message });
 
   async function start(): Promise<Watch | undefined> {
+    // A test, or what follows the verdict, is not ended by a fault of the install.
+    if (["tests", "finally"].includes(phaseOf(step.id))) return undefined;
     await run.configsRead;
     const lab = run.labNow();
     const ofProducts = await Promise.all(run.lab.products.map((product) => product.watch?.(step, lab) ?? []));

@@ -42,8 +42,14 @@ export interface YamlFile {
   value: unknown;
   /** The line of the value at `path`, or of the nearest one above it that exists. Keys match in any case. */
   lineOf(path: YamlPath): number;
+  /** For a file that is merged from several: the one that gives the value at `path`. */
+  fileOf?(path: YamlPath): string;
   /** Whether the scalar at `path` was written without quotes, so that other programs read a type into it. */
   isPlain(path: YamlPath): boolean;
+}
+
+export function placeIn(yaml: YamlFile, path: YamlPath): { file: string; line: number } {
+  return { file: yaml.fileOf?.(path) ?? yaml.file, line: yaml.lineOf(path) };
 }
 
 export interface YamlOptions {

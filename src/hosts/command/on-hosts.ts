@@ -2,10 +2,11 @@ import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { fileNameOf } from "../../formats/text.ts";
 import type { Finding } from "../../model/diagnosis.ts";
-import { type Host, type HostSelector, type Step, selectHosts } from "../../model/plan.ts";
+import type { Host, HostSelector, Step } from "../../model/plan.ts";
 import type { SshError } from "../../model/ssh.ts";
 import type { StepContext, StepOutcome } from "../../model/step.ts";
 import { isRefusal } from "../../ssh/failures.ts";
+import { hostsFor } from "../each-host.ts";
 import { lastLineOfFile } from "./last-line.ts";
 import { runJob } from "./remote-job.ts";
 
@@ -27,17 +28,8 @@ export async function runOnHosts(
   selector: HostSelector,
   context: StepContext,
 ): Promise<StepOutcome> {
-  const failedBefore = context.repeats?.failedHosts;
-  const chosen = selectHosts(context.lab.plan.hosts, selector);
-  const hosts = failedBefore?.length ? chosen.filter(({ name }) => failedBefore.includes(name)) : chosen;
-  if (hosts.length === 0) {
-    const summary = `No host of the plan is ${selector.join(" or ")}.`;
-    const fix = "Give the hosts their `role` in the plan, or name them in the step.";
-    return {
-      passed: false,
-      finding: { id: "no-hosts-chosen", category: "config", summary, fix, action: "stop", evidence: [] },
-    };
-  }
+  const hosts = hostsFor(selector, context);
+  if (hosts.length === 0) return noHostsChosen(selector);
 
   const awaiting = new Set(hosts.map(({ name }) => name));
   const failures: HostResult[] = [];
@@ -111,4 +103,13 @@ function findingOf({ name }: Host, problem: SshError | "gone", mayStillRun: bool
   }
   const { failure, message, fix } = problem;
   return { ...base, id: `ssh-${failure}`, summary: message, fix, action: isRefusal(problem) ? "stop" : "repeat" };
+}
+
+export function noHostsChosen(selector: HostSelector): StepOutcome {
+  const summary = `No host of the plan is ${selector.join(" or ")}.`;
+  const fix = "Give the hosts their `role` in the plan, or name them in the step.";
+  return {
+    passed: false,
+    finding: { id: "no-hosts-chosen", category: "config", summary, fix, action: "stop", evidence: [] },
+  };
 }

@@ -5,6 +5,7 @@ import { argumentList, flag, hostSelector } from "../../formats/schema-parts.ts"
 import { quoteCommand } from "../../formats/text.ts";
 import { type HostSelector, type Step, selectHosts } from "../../model/plan.ts";
 import type { StepContext, StepKind, StepOutcome } from "../../model/step.ts";
+import { callFor, runForEach } from "./for-each.ts";
 import { lastLineOfFile } from "./last-line.ts";
 import { runOnHosts } from "./on-hosts.ts";
 
@@ -14,6 +15,7 @@ const TITLE_CHARACTERS = 60;
 interface CommandConfig {
   command: string[];
   hosts?: HostSelector;
+  forEach?: HostSelector;
   become: boolean;
 }
 
@@ -25,11 +27,18 @@ export const commandStep: StepKind<CommandConfig> = {
     .strictObject({
       command: argumentList.describe("The program and its arguments."),
       hosts: hostSelector.optional().describe("Run it on these hosts in parallel, not on this machine."),
+      forEach: hostSelector
+        .optional()
+        .describe("Run it on this machine once for each of these hosts, in parallel, with `${RERACK_HOST}`."),
       become: flag.default(false).describe("Run it as root on the hosts."),
     })
     .refine(({ become, hosts }) => hosts || !become, {
       path: ["become"],
       message: "works only with `hosts`. On this machine, start the command with sudo -n",
+    })
+    .refine(({ forEach, hosts }) => !(forEach && hosts), {
+      path: ["forEach"],
+      message: "runs on this machine, and `hosts` on the hosts. Keep one of the two",
     }),
   title({ command: [program = "", ...args] }) {
     // Cut between arguments, as half a secret would not be recognised.
@@ -41,15 +50,25 @@ export const commandStep: StepKind<CommandConfig> = {
     }
     return title;
   },
-  hosts: ({ hosts }) => hosts,
+  hosts: ({ hosts, forEach }) => hosts ?? forEach,
   traits: ({ become }) => ({ runsUsersProgram: true, needsRoot: become }),
-  tools: ({ config }) => (config.hosts ? [] : config.command.slice(0, 1)),
-  async preview({ config }, { plan }) {
+  tools: ({ config }) =>
+    config.hosts ? [] : config.command.slice(0, 1).filter((program) => !program.includes("${RERACK_HOST")),
+  async preview(step, { plan }) {
+    const { config } = step;
+    if (config.forEach)
+      return selectHosts(plan.hosts, config.forEach).map(
+        (host) => `on this machine: ${quoteCommand(callFor(host, step).command)}`,
+      );
     const names = config.hosts && selectHosts(plan.hosts, config.hosts).map(({ name }) => name);
     const where = names ? `on ${names.join(", ") || "no host"}${config.become ? " as root" : ""}` : "on this machine";
     return [`${where}: ${quoteCommand(config.command)}`];
   },
-  run: (step, context) => (step.config.hosts ? runOnHosts(step, step.config.hosts, context) : runHere(step, context)),
+  run(step, context) {
+    const { hosts, forEach } = step.config;
+    if (hosts) return runOnHosts(step, hosts, context);
+    return forEach ? runForEach(step, forEach, context) : runHere(step, context);
+  },
   canRepeat: () => true,
 };
 

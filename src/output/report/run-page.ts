@@ -6,6 +6,7 @@ import { varsText, verdictText, warningsOf } from "../wording.ts";
 import { bar } from "./charts.ts";
 import { checksSection } from "./checks-section.ts";
 import { badge, definitions, details, page, section, table, utcTime } from "./page.ts";
+import { testsSection } from "./tests-section.ts";
 import { timelineSection } from "./timeline.ts";
 import { verdictSection } from "./verdict.ts";
 
@@ -17,6 +18,7 @@ export function renderRunReport(run: RunState): string {
   return page(
     { status: run.status, title: `${run.name} ${verdictText(run)}`, facts },
     verdictSection(run),
+    testsSection(run),
     timelineSection(run),
     warningsSection(run),
     checksSection(run.checks),
