@@ -28,7 +28,7 @@ export async function runChecks(request: CheckRequest): Promise<CheckReport> {
   if (request.signal) setMaxListeners(0, request.signal);
   const answers = (await Promise.all(request.checks.map((check) => runCheck(check, request)))).flat();
   return {
-    results: answers.map(({ id, status, message, fix, host, file, line }) => ({
+    results: answers.map(({ id, status, message, fix, host, file, line, output }) => ({
       id,
       status,
       message,
@@ -36,6 +36,7 @@ export async function runChecks(request: CheckRequest): Promise<CheckReport> {
       host,
       file,
       line,
+      output,
     })),
     deferred: answers.flatMap(({ id, later, guards }) => (later && guards ? [{ id, stepId: guards }] : [])),
   };

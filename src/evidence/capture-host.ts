@@ -3,7 +3,9 @@ import { messageOf } from "../model/errors.ts";
 import type { HostCapture, HostItem } from "../model/evidence.ts";
 import type { Lab } from "../model/lab.ts";
 import type { Host } from "../model/plan.ts";
+import { SshError } from "../model/ssh.ts";
 import { timerDelay } from "../process/timers.ts";
+import { isRefusal } from "../ssh/failures.ts";
 import { createBatch, type Job } from "./batch.ts";
 import type { EvidenceFolder } from "./evidence-folder.ts";
 import { type HostWork, jobOf } from "./host-jobs.ts";
@@ -37,7 +39,8 @@ export async function captureHost(order: HostOrder): Promise<HostCapture> {
   } catch (error) {
     const reason = ending.signal.aborted ? `no answer before ${ending.signal.reason}` : messageOf(error);
     folder.missing(prefix, reason);
-    return { name: host.name, status: "unreachable", reason };
+    const fix = error instanceof SshError && isRefusal(error) ? error.fix : undefined;
+    return { name: host.name, status: "unreachable", reason, fix };
   } finally {
     clearTimeout(timer);
     order.signal.removeEventListener("abort", passOn);

@@ -10,6 +10,8 @@ export interface Verdict {
   host?: string;
   file?: string;
   line?: number;
+  /** All that a wrapped tool said of the fault, for a refusal to show in its place. */
+  output?: string;
   /** With `skip`: the probe needs what an earlier step makes, and runs again just before the step it guards. */
   later?: boolean;
 }

@@ -81,7 +81,7 @@ export interface Artifacts {
 
 export type EventBody =
   | ({ type: "run-started" } & RunStart)
-  | { type: "run-resumed"; owner: ProcessIdentity; from?: string; outline: StepOutline[] }
+  | { type: "run-resumed"; owner: ProcessIdentity; from?: string; hosts?: string[]; outline: StepOutline[] }
   /** What rerack itself is busy with between steps. The next event of another type ends it. */
   | { type: "activity"; text: string }
   | { type: "checks-finished"; results: CheckResult[]; deferred: DeferredCheck[] }

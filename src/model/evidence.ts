@@ -41,6 +41,8 @@ export interface HostCapture {
   name: string;
   status: "complete" | "partial" | "unreachable";
   reason?: string;
+  /** For a host that answered, but with a changed key or a refusal. */
+  fix?: string;
 }
 
 export interface Fault {

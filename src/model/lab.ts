@@ -1,5 +1,5 @@
 import type { Host, Plan } from "./plan.ts";
-import type { Product } from "./product.ts";
+import type { ConfigReading, Product } from "./product.ts";
 import type { Secrets } from "./secrets.ts";
 import type { HostKeyChange, Ssh } from "./ssh.ts";
 
@@ -35,6 +35,6 @@ export interface Lab {
   /** The lab now, with the variables of the attempt that has this work folder. */
   at(workDir: string | undefined): Lab;
   /** Learns the hosts and secrets in the products' configs. The lab that it gives knows them, as do all later ones. */
-  readConfigs(): Promise<Lab>;
+  readConfigs(reading?: ConfigReading): Promise<Lab>;
   onHostKeyChange(listener: (change: HostKeyChange) => void): void;
 }

@@ -7,6 +7,8 @@ export interface Listener {
   onEvent(event: RunEvent, run: RunState): void;
   /** The tool's output: stdout as it is, stderr with secrets masked. A returned promise holds the reader back. */
   onOutput?(stream: OutputStream, chunk: Buffer): void | Promise<void>;
+  /** For a display that hides the tool's output: the parts of it that must be seen all the same. */
+  onShown?(text: string): void;
   /** Stops drawing until the returned function is called. */
   lendTerminal?(): Promise<() => void>;
   /** The tool's output while the terminal is lent, from its prompt on. For a display that does not show it anyway. */

@@ -11,6 +11,11 @@ export interface ConfigFacts {
   secrets?: string[];
 }
 
+export interface ConfigReading {
+  /** A run starts without checks, so what is slow to learn may wait until something needs it. */
+  isUnchecked?: boolean;
+}
+
 /** The failure that evidence is captured for. Empty for `rerack collect`. */
 export interface FailedStep {
   step?: Step;
@@ -24,6 +29,8 @@ export interface Wrapper {
   tool: string;
   /** Calls that install nothing, and questionnaires, run straight through. */
   runsStraightThrough(args: string[], where: { cwd: string; attended: boolean }): boolean;
+  /** The user has chosen the form of the tool's output, so no live list takes its place. */
+  isStdoutItsOwn?(where: { cwd: string; env: Record<string, string> }): boolean;
 }
 
 /** All that rerack knows of one product. Only `stepKinds`, `settings` and `wrapper` are used where it does not apply. */
@@ -38,7 +45,7 @@ export interface Product {
   /** Whether the plan uses the product, or `plan.inspected` is one of its files. Quick. */
   appliesTo(plan: Plan): boolean;
   /** Never throws on a bad config (the checks say that), and contacts nothing. Called again before each capture. */
-  readConfigs?(lab: Lab): Promise<ConfigFacts>;
+  readConfigs?(lab: Lab, reading?: ConfigReading): Promise<ConfigFacts>;
   checks?: Check[];
   /** Further variables for the steps of an attempt. */
   variables?(plan: Plan, workDir: string): Record<string, string>;

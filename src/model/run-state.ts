@@ -43,8 +43,8 @@ export interface AttemptState {
   startedAt: string;
   finishedAt?: string;
   steps: StepState[];
-  /** Set by `resume --from`: the step to go on with, and how many executions came before. */
-  from?: { stepId: string; after: number };
+  /** Set by `resume --from`: the step to go on with, how many executions came before, and the only hosts that it is for. */
+  from?: { stepId: string; after: number; hosts?: string[] };
   /** Of its latest failure. */
   diagnosis?: Diagnosis;
 }
@@ -128,7 +128,7 @@ function applyToAttempt(attempt: AttemptState, event: RunEvent): void {
         attempt.status = "running";
         attempt.finishedAt = undefined;
       }
-      if (event.from) attempt.from = { stepId: event.from, after: attempt.steps.length };
+      if (event.from) attempt.from = { stepId: event.from, after: attempt.steps.length, hosts: event.hosts };
       break;
     case "step-started": {
       const { v: _v, type: _type, at, ...start } = event;

@@ -20,8 +20,8 @@ export interface RemoteResult {
   stderr: string;
 }
 
-/** `lost`: the connection ended before the command's exit code came. */
-type SshFailure = "unreachable" | "login" | "host-key" | "lost" | "timeout";
+/** `lost`: the connection ended before the command's exit code came. `held-back`: see `Passwords`. */
+type SshFailure = "unreachable" | "login" | "host-key" | "lost" | "timeout" | "held-back";
 
 export class SshError extends Error {
   readonly failure: SshFailure;
@@ -40,7 +40,18 @@ export interface HostKeyChange {
   to: string;
 }
 
+export type PasswordKind = "ssh" | "sudo";
+
+/** A password that a host has refused is not sent to it again, as that would lock the account. */
+export interface Passwords {
+  /** What another program has found out. */
+  note(host: Host, kind: PasswordKind, accepted: boolean): void;
+  /** While this is on, only passwords that are known to be right are sent. */
+  holdBack(isOn: boolean): void;
+}
+
 export interface Ssh {
+  passwords: Passwords;
   /** Each word reaches the host as text. Connects, or connects again, as needed. Throws `SshError`. */
   exec(host: Host, command: string[], options?: RemoteOptions): Promise<RemoteResult>;
   /** These hosts get a new OS: their keys may change from now on. */

@@ -19,14 +19,25 @@ export interface HostCounts {
 export interface Progress {
   /** The large unit: an installer stage, a play, a phase. */
   stage?: string;
+  /** How far it is, in the tool's own units: "play 1 of 3, task 4". */
+  position?: string;
   /** The small one: a role and task, the last line printed. */
   detail?: string;
+  /** When that began, in RFC 3339. */
+  detailSince?: string;
+  /** Why the tool is trying it again. */
+  retry?: string;
   percent?: number;
   /** When the tool will give up by itself, in RFC 3339. */
   deadline?: string;
   /** Operators or hosts still awaited. */
   awaiting?: string[];
   hosts?: Partial<HostCounts>;
+}
+
+/** How the tasks ended on one host. */
+export interface HostRecap extends Omit<HostCounts, "total"> {
+  host: string;
 }
 
 export interface Timing {
@@ -41,6 +52,11 @@ export interface StepOutcome {
   /** One line on what failed, such as the task and host. */
   message?: string;
   failedHosts?: string[];
+  /** Those that `resume --failed-hosts` goes on with: the failed ones, and any that the failure kept from finishing. */
+  hostsLeft?: string[];
+  /** `FILE:LINE` of the task that failed. */
+  place?: string;
+  recap?: HostRecap[];
   /** The cause, where the step knows it better than any log. */
   finding?: Finding;
   /** Some of its work may still be going on, so nothing may follow it. */
@@ -49,7 +65,7 @@ export interface StepOutcome {
   waitExpired?: boolean;
   /** An installer has reported the cluster complete. */
   clusterComplete?: boolean;
-  /** The slowest tasks or the stages. */
+  /** Of the tasks or the stages. */
   timings?: Timing[];
 }
 
@@ -60,7 +76,7 @@ export interface ToolCall {
   command: string[];
   /** Beside the lab's and the step's. */
   env?: Record<string, string>;
-  /** Keep the terminal as stdin, for prompts. Has no effect in an unattended run. */
+  /** Keep the terminal as stdin, for prompts. Unattended, only a wrapped tool keeps its stdin. */
   interactive?: boolean;
   /** Sees all output as it is written. Leave out where it is not needed: the logs are then not read. */
   onOutput?(stream: OutputStream, chunk: Buffer): void;
@@ -88,9 +104,13 @@ export interface StepContext {
   signal: AbortSignal;
   /** The failure that this execution repeats. */
   repeats?: StepOutcome;
+  /** From `resume --failed-hosts`. */
+  onlyHosts?: string[];
   /** Cheap, so call it on every change. Pass `advanced: false` for news that is no sign of progress. */
   report(progress: Progress, options?: { advanced?: boolean }): void;
   warn(message: string): void;
+  /** Prints a part of the tool's output that its user must see. Absent unless a display hides that output. */
+  show?(text: string): void;
   /** Adds a line to the step's stdout.log, for steps that run no tool. */
   log(line: string): void;
   /**

@@ -10,7 +10,8 @@ import type { TaskList } from "./live/task-list.ts";
 import { styleFor } from "./style.ts";
 
 const FRAME_MS = 200;
-const MAX_HELD_NOTES = 200;
+/** They pile up only while the terminal takes no output. */
+const MAX_HELD_LINES = 20_000;
 
 /** Shows a run as a list that is redrawn in place. It draws from the run's state, so it can join at any event. */
 export function createLiveList(terminal: Terminal = process.stderr): Listener {
@@ -59,7 +60,11 @@ export function createLiveList(terminal: Terminal = process.stderr): Listener {
     onEvent(event, state) {
       run = state;
       loading ??= start();
-      if (notes.length < MAX_HELD_NOTES) notes.push(...notesOf(event, state, styleFor(terminal)));
+      if (notes.length < MAX_HELD_LINES) notes.push(...notesOf(event, state, styleFor(terminal)));
+    },
+    onShown(text) {
+      const lines = text.split(/\r?\n/).slice(0, Math.max(0, MAX_HELD_LINES - notes.length));
+      for (const line of lines) notes.push(printable(line.replaceAll("\t", "    ")));
     },
     async lendTerminal() {
       leave();

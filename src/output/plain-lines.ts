@@ -20,6 +20,7 @@ const STAGE_INTERVAL_MS = 5000;
 export function createPlainLines(stream: { write(text: string): unknown } = process.stderr): Listener {
   let heartbeat: NodeJS.Timeout | undefined;
   let toldStage: string | undefined;
+  let toldRetry: string | undefined;
   let stageBacklogUntil = 0;
   let isLent = false;
 
@@ -48,11 +49,22 @@ export function createPlainLines(stream: { write(text: string): unknown } = proc
     return [`${step.name}: ${stage}`];
   }
 
+  /** Once for a task: Ansible's own line says that it retries, but not why. */
+  function retryLines({ name, progress: { detail, detailSince, retry } }: StepState): string[] {
+    if (!retry || detailSince === toldRetry) return [];
+    toldRetry = detailSince;
+    return [`${name}: "${detail}", ${retry}`];
+  }
+
   return {
     onEvent(event, run) {
       const step = run.attempts.at(-1)?.steps.at(-1);
       if (event.type === "step-started") toldStage = undefined;
-      const stepNews = !step ? [] : event.type === "step-progress" ? stageLines(step) : stepLines(event, run, step);
+      const stepNews = !step
+        ? []
+        : event.type === "step-progress"
+          ? [...stageLines(step), ...retryLines(step)]
+          : stepLines(event, run, step);
       say(run, event.at, [...runLines(event, run), ...stepNews]);
     },
     async lendTerminal() {
@@ -139,12 +151,24 @@ function heartbeatLine(run: RunState): string {
   return [`${step.name}: ${times}`, ...progressParts(step.progress)].join("; ");
 }
 
-function progressParts({ stage, percent, detail, hosts, awaiting, deadline }: Progress): string[] {
+function progressParts({
+  stage,
+  position,
+  percent,
+  detail,
+  detailSince,
+  retry,
+  hosts,
+  awaiting,
+  deadline,
+}: Progress): string[] {
   const left = deadline ? (Date.parse(deadline) - Date.now()) / 1000 : 0;
   return [
     stage,
+    position,
     percent !== undefined && `${Math.floor(percent)}%`,
-    detail,
+    detail && detailSince ? `${detail} for ${formatDuration(secondsOf({ startedAt: detailSince }))}` : detail,
+    retry,
     hosts && hostCountsText(hosts),
     awaiting?.length && awaitingText(awaiting),
     left > 0 && `gives up in ${formatDuration(left)}`,

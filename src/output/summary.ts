@@ -1,7 +1,9 @@
 import { join } from "node:path";
+import { recapLines } from "../formats/recap.ts";
 import { printable, quoteCommand, someOf } from "../formats/text.ts";
 import { formatDuration } from "../formats/units.ts";
 import type { Diagnosis } from "../model/diagnosis.ts";
+import type { HostCapture } from "../model/evidence.ts";
 import {
   type AttemptState,
   lastFailure,
@@ -84,7 +86,17 @@ export function renderRun(run: RunState, stream: Destination = process.stdout): 
     ["Warnings", ...warningsOf(run).map((text): Paragraph => ({ text, tone: "yellow" }))],
   ];
   const attempts = run.attempts.map((attempt) => attemptLines(run, attempt, style));
-  return `${joinBlocks(renderFields(facts, style), ...attempts)}\n${renderSummary(run, stream)}`;
+  const recaps = (run.attempts.at(-1)?.steps ?? []).flatMap(({ name, outcome }) =>
+    outcome?.recap?.length
+      ? [
+          [
+            style.paint("bold", printable(`Recap of ${name}`)),
+            ...recapLines(outcome.recap).map((line) => `  ${printable(line)}`),
+          ],
+        ]
+      : [],
+  );
+  return `${joinBlocks(renderFields(facts, style), ...attempts, ...recaps)}\n${renderSummary(run, stream)}`;
 }
 
 function attemptLines(run: RunState, attempt: AttemptState, style: Style): string[] {
@@ -114,18 +126,30 @@ function failureFields(step: StepState, style: Style): Field[] {
   const { outcome, diagnosis, progress } = step;
   const ending = endingText(step);
   const isRepeated = outcome?.message === diagnosis?.summary || step.status !== "failed";
-  const missed = (step.captured ?? []).filter(({ status }) => status === "unreachable").map(({ name }) => name);
   return [
     [
       "Step",
       ending ? `${step.name} (${ending})` : step.name,
       isRepeated ? undefined : clipMiddle(outcome?.message ?? "", LONGEST_MESSAGE),
     ],
+    ["Task", outcome?.place && whole(style.path(outcome.place))],
     ["Reached", progress.stage],
     ["Awaited", someOf(progress.awaiting ?? [], 8)],
     ["Hosts", someOf(outcome?.failedHosts ?? [], 8)],
     ...(diagnosis && step.status === "failed" ? diagnosisFields(shortened(diagnosis, step), style) : []),
-    ["No logs", missed.length > 0 ? `${someOf(missed)} could not be reached` : undefined],
+    ["No logs", ...missedHosts(step.captured ?? [])],
+  ];
+}
+
+/** A host that refused says more than one that is silent. */
+function missedHosts(captured: HostCapture[]): (string | undefined)[] {
+  const missed = captured.filter(({ status }) => status === "unreachable");
+  const silent = missed.filter(({ fix }) => !fix).map(({ name }) => name);
+  const [first, ...alike] = missed.filter(({ fix }) => fix);
+  return [
+    silent.length > 0 ? `${someOf(silent)} could not be reached` : undefined,
+    first && `${first.name}: ${first.reason}. ${first.fix}`,
+    alike.length > 0 ? `Also refused: ${someOf(alike.map(({ name }) => name))}` : undefined,
   ];
 }
 
@@ -159,7 +183,13 @@ function nextCommand(run: RunState): Field {
   // Starting again at a later step saves time only where earlier ones have passed.
   const from = stepToResume(run);
   const isLater = run.outline.findIndex(({ id }) => id === from) > 0;
-  return ["Resume", isLater ? whole(`rerack resume ${run.id} --from ${from}`) : undefined];
+  const { hostsLeft, recap = [] } = lastFailure(run)?.outcome ?? {};
+  const sparesHosts = hostsLeft && recap.some(({ host }) => !hostsLeft.includes(host));
+  return [
+    "Resume",
+    isLater ? whole(`rerack resume ${run.id} --from ${from}`) : undefined,
+    sparesHosts ? whole(`rerack resume ${run.id} --failed-hosts`) : undefined,
+  ];
 }
 
 function whole(text: string): Paragraph {

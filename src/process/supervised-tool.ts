@@ -4,6 +4,7 @@ import { once } from "node:events";
 import { closeSync, openSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Duplex } from "node:stream";
+import { isatty } from "node:tty";
 import { readJson, writeJson } from "../files/json-file.ts";
 import type { ProcessIdentity } from "../model/event.ts";
 import { identityOf, isAlive, ProcessTree, TREE_MARK } from "./process-tree.ts";
@@ -47,6 +48,8 @@ export interface ToolStart {
   env: Record<string, string>;
   /** Stay in this terminal's session and read from it. */
   attached: boolean;
+  /** Read what is piped to this process. */
+  keepsStdin?: boolean;
 }
 
 export interface Tool {
@@ -66,7 +69,7 @@ export function toolStatus(dir: string): ToolStatus {
 }
 
 /** Starts a tool that writes to stdout.log and stderr.log in `dir`. */
-export async function startTool(dir: string, { command, cwd, env, attached }: ToolStart): Promise<Tool> {
+export async function startTool(dir: string, { command, cwd, env, attached, keepsStdin }: ToolStart): Promise<Tool> {
   const mark = randomUUID();
   writeFileSync(join(dir, EXIT_FILE), "    ");
   const [stdout, stderr] = ["stdout.log", "stderr.log"].map((name) => openSync(join(dir, name), "a", 0o600));
@@ -77,7 +80,7 @@ export async function startTool(dir: string, { command, cwd, env, attached }: To
       cwd,
       env: { ...env, [TREE_MARK]: mark },
       detached: !attached,
-      stdio: [attached ? "inherit" : "ignore", stdout, "ignore", stderr, "pipe"],
+      stdio: [attached || (keepsStdin && !isatty(0)) ? "inherit" : "ignore", stdout, "ignore", stderr, "pipe"],
     });
     await once(child, "spawn");
     const record = { supervisor: identityOf(child.pid ?? 0), mark };

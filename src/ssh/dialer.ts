@@ -3,9 +3,10 @@ import { SshError } from "../model/ssh.ts";
 import { DeadlineError, sleep, withDeadline } from "../process/timers.ts";
 import type { Connection } from "./connection.ts";
 import { type Endpoint, resolveEndpoint, routeOf } from "./endpoint.ts";
-import { unreachable, wasDropped } from "./failures.ts";
+import { passwordRefused, unreachable, wasDropped } from "./failures.ts";
 import type { HostKeys } from "./host-keys.ts";
 import { connectByLibrary, type LibraryConnection, NoCommonAlgorithm } from "./library-connection.ts";
+import { heldBack, type PasswordRecord } from "./passwords.ts";
 import { connectByProgram, type ProgramConnection } from "./program-connection.ts";
 
 /** sshd starts to drop connections when 10 are logging in. */
@@ -16,33 +17,54 @@ const TRIES_WHEN_DROPPED = 3;
 export class Dialer {
   readonly #env: Record<string, string>;
   readonly #keys: HostKeys;
+  readonly #passwords: PasswordRecord;
   readonly #closing: AbortSignal;
   readonly #endpoints = new Map<string, Promise<Endpoint>>();
   readonly #lanes = new Map<string, Promise<unknown>[]>();
   readonly #libraryJumps = new Map<string, Promise<LibraryConnection>>();
   readonly #programJumps = new Map<string, Promise<ProgramConnection>>();
 
-  constructor(env: Record<string, string>, keys: HostKeys, closing: AbortSignal) {
+  constructor(env: Record<string, string>, keys: HostKeys, passwords: PasswordRecord, closing: AbortSignal) {
+    this.#passwords = passwords;
     this.#env = env;
     this.#keys = keys;
     this.#closing = closing;
   }
 
   async dial(host: Host): Promise<Connection> {
-    const endpoint = await this.#endpointOf(host);
+    const resolved = await this.#endpointOf(host);
+    const turn = await this.#passwords.turn(host, "ssh");
+    const endpoint: Endpoint = {
+      ...resolved,
+      password: turn.password,
+      onPassword(accepted) {
+        if (!accepted) endpoint.password = undefined;
+        turn.end(accepted);
+      },
+    };
+    try {
+      return await this.#logIn(endpoint, host);
+    } catch (error) {
+      if (!(error instanceof SshError && error.failure === "login")) throw error;
+      if (turn.barred === "held-back") throw heldBack(host);
+      if (this.#passwords.isRefused(host, "ssh")) throw passwordRefused(endpoint);
+      // It has just shown the key of a new OS.
+      if (turn.barred === "refused") return this.dial(host);
+      throw error;
+    } finally {
+      turn.end();
+    }
+  }
+
+  async #logIn(endpoint: Endpoint, host: Host): Promise<Connection> {
     if (this.#needsProgram(endpoint)) return this.#byProgram(endpoint, host);
     try {
       return await this.#byLibrary(endpoint, host);
     } catch (error) {
-      if (error instanceof NoCommonAlgorithm) return this.#byProgram(endpoint, host);
-      if (!(error instanceof SshError && error.failure === "login" && endpoint.program)) throw error;
-      // ssh may hold a certificate, a ticket or a key that ssh2 cannot use. A wrong password is not sent twice.
-      const password = error.message.startsWith(`${endpoint.user}@${endpoint.hostname}:`)
-        ? undefined
-        : endpoint.password;
-      return this.#byProgram({ ...endpoint, password }, host).catch((second) => {
-        throw second instanceof SshError && second.failure === "login" && password === undefined ? error : second;
-      });
+      // ssh may hold a certificate, a ticket or a key that ssh2 cannot use.
+      const isRefused = error instanceof SshError && error.failure === "login";
+      if (error instanceof NoCommonAlgorithm || (isRefused && endpoint.program)) return this.#byProgram(endpoint, host);
+      throw error;
     }
   }
 

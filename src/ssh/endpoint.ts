@@ -20,6 +20,8 @@ export interface Endpoint {
   port: number;
   user: string;
   password: string | undefined;
+  /** Called when the server has answered the password. */
+  onPassword?(accepted: boolean): void;
   /** The settings name a key, so it is tried before the password. */
   prefersKey: boolean;
   keyFiles: string[];

@@ -33,6 +33,14 @@ export function loginRefused({ user, hostname, keyFiles, agent, password }: Endp
   );
 }
 
+export function passwordRefused({ user, hostname }: Endpoint): SshError {
+  return new SshError(
+    "login",
+    `${user}@${hostname}: Permission denied (the password was refused, and is not sent again)`,
+    "Correct the user or the password.",
+  );
+}
+
 /** Something answered, and turned rerack away or was turned away by it. */
 export function isRefusal({ failure }: SshError): boolean {
   return failure === "login" || failure === "host-key";

@@ -67,11 +67,18 @@ export class HostKeys {
         if ((key && (keys.includes(key) || key === this.#saved(route))) || mayChange()) return undefined;
         if (keys[0]) {
           const now = key ? ` to ${fingerprintOf(key)}` : "";
-          const forget = quoteCommand(["ssh-keygen", "-R", endpoint.knownAs]);
+          const forget = [
+            ...(own
+              ? [quoteCommand(["sed", "-i", `\\|^${route.replace(/[[\].*\\|]/g, "\\$&")}\\s|d`, this.#file])]
+              : []),
+            ...endpoint.knownHostsFiles
+              .filter((file) => knownKeysOf(read(file), endpoint.knownAs).keys.length > 0)
+              .map((file) => quoteCommand(["ssh-keygen", "-f", file, "-R", endpoint.knownAs])),
+          ];
           return new SshError(
             "host-key",
             `the host key of ${name} has changed from ${fingerprintOf(keys[0])}${now}`,
-            `If a step reinstalls this host, give it "reinstalls". If you know the new key to be right, run ${forget} and ${trustFix}.`,
+            `If a step reinstalls this host, give it "reinstalls", or pass --reinstalls to a wrapped call. If you know the new key to be right, forget the old one: ${forget.join(" && ")}`,
           );
         }
         if (!endpoint.refusesUnknownKeys) return undefined;

@@ -52,6 +52,10 @@ export async function connectByLibrary(
 
   await new Promise<void>((resolve, reject) => {
     let refusal: SshError | undefined;
+    const logins = takeTurns(
+      endpoint,
+      loginMethods(endpoint, (key) => !(ssh2.utils.parseKey(key) instanceof Error)),
+    );
     const fail = (error: Error & { level?: string }): void => {
       if (refusal) reject(refusal);
       else if (error.level === "client-authentication" || /authentication failures/i.test(error.message))
@@ -62,10 +66,16 @@ export async function connectByLibrary(
     // ssh2 reports a dead agent as an error, and then goes on to the next method.
     client.on("error", (error) => {
       if (error.level === "agent") return;
+      if (/authentication failures/i.test(error.message)) logins.settle(false);
       fail(error);
       close();
     });
-    client.on("close", () => fail(new Error("Connection closed"))).on("ready", resolve);
+    client
+      .on("close", () => fail(new Error("Connection closed")))
+      .on("ready", () => {
+        logins.settle(true);
+        resolve();
+      });
     signal.addEventListener("abort", close);
     if (signal.aborted) {
       close();
@@ -74,7 +84,8 @@ export async function connectByLibrary(
     client.connect({
       sock: socket,
       username: endpoint.user,
-      authHandler: loginMethods(endpoint, (key) => !(ssh2.utils.parseKey(key) instanceof Error)),
+      authHandler: (offered, isPartial, next) =>
+        (next as (method: AnyAuthMethod | false) => void)(logins.next(offered, isPartial)),
       algorithms: { serverHostKey: trustedFirst(trust.keys) },
       readyTimeout: 0,
       keepaliveInterval: KEEPALIVE_SECONDS * 1000,
@@ -106,6 +117,45 @@ function trustedFirst(keys: string[]): ServerHostKeyAlgorithm[] {
     return index === -1 ? keys.length : index;
   };
   return KEY_ALGORITHMS.toSorted((a, b) => rank(a) - rank(b));
+}
+
+/** Sends the password by one method only, which the server offers, and tells the endpoint what became of it. */
+function takeTurns(
+  endpoint: Endpoint,
+  methods: AnyAuthMethod[],
+): {
+  next(offered: string[] | null, isPartial: boolean | null): AnyAuthMethod | false;
+  settle(accepted: boolean): void;
+} {
+  const isPassword = ({ type }: AnyAuthMethod): boolean => type === "password" || type === "keyboard-interactive";
+  // Only a first try makes the server list its methods.
+  let left: AnyAuthMethod[] = methods.some(isPassword)
+    ? [{ type: "none", username: endpoint.user }, ...methods]
+    : methods;
+  let isSent = false;
+  function settle(accepted: boolean): void {
+    if (!isSent) return;
+    isSent = false;
+    left = left.filter((method) => !isPassword(method));
+    endpoint.onPassword?.(accepted);
+  }
+  return {
+    settle,
+    next(offered, isPartial) {
+      settle(isPartial === true);
+      const method = left.find((one) => !isPassword(one) || offered?.includes(one.type));
+      left = left.filter((one) => one !== method);
+      isSent = method?.type === "password";
+      if (method?.type !== "keyboard-interactive") return method ?? false;
+      return {
+        ...method,
+        prompt(name, instructions, language, prompts, finish) {
+          isSent ||= prompts.length > 0;
+          method.prompt(name, instructions, language, prompts, finish);
+        },
+      };
+    },
+  };
 }
 
 function loginMethods(endpoint: Endpoint, canParse: (key: Buffer) => boolean): AnyAuthMethod[] {

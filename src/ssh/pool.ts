@@ -8,12 +8,14 @@ import { localConnection } from "./child-channel.ts";
 import type { Connection } from "./connection.ts";
 import { Dialer } from "./dialer.ts";
 import { HostKeys } from "./host-keys.ts";
-import { COMMAND_LINE, NotStarted, runOnChannel } from "./remote-command.ts";
+import { heldBack, PasswordRecord } from "./passwords.ts";
+import { COMMAND_LINE, NotStarted, runOnChannel, type SudoAnswer } from "./remote-command.ts";
 import { WIPED_MARK, WipedHosts } from "./wiped-hosts.ts";
 
 /** sshd allows 10 by default. Further commands get a further connection, so none waits for another. */
 const CHANNELS_PER_CONNECTION = 8;
 const TRIES_TO_START = 3;
+const SUDO_REFUSED = "sudo: incorrect password, which is not sent again\n";
 /** A wiped system may still take a login, and then hang for good on its first write. */
 const WIPED_ANSWER_SECONDS = 10;
 
@@ -36,8 +38,12 @@ interface Line {
 export function createSsh({ home, env, secrets, onKeyChange }: SshSetup): Ssh {
   const closing = new AbortController();
   setMaxListeners(0, closing.signal);
-  const keys = new HostKeys(home, onKeyChange);
-  const dialer = new Dialer(env, keys, closing.signal);
+  const passwords = new PasswordRecord();
+  const keys = new HostKeys(home, (change) => {
+    passwords.forget(change.host);
+    onKeyChange?.(change);
+  });
+  const dialer = new Dialer(env, keys, passwords, closing.signal);
   const lines = new Set<Line>();
   const wiped = new WipedHosts(home);
 
@@ -75,8 +81,20 @@ export function createSsh({ home, env, secrets, onKeyChange }: SshSetup): Ssh {
         const channel = await connection.open(COMMAND_LINE).catch((error) => {
           throw new NotStarted(messageOf(error));
         });
-        const becomePassword = host.ssh.becomePassword ?? host.ssh.password;
-        const result = await runOnChannel(channel, command, { ...options, signal, becomePassword });
+        const turn = options.become ? await passwords.turn(host, "sudo") : undefined;
+        let lacksPassword = false;
+        const onSudo = (answer: SudoAnswer): void => {
+          lacksPassword = answer === "wanted";
+          turn?.end(answer === "accepted" || answer === "refused" ? answer === "accepted" : undefined);
+        };
+        const result = await runOnChannel(channel, command, {
+          ...options,
+          signal,
+          becomePassword: turn?.password,
+          onSudo,
+        }).finally(() => turn?.end());
+        if (lacksPassword && turn?.barred === "held-back") throw heldBack(host);
+        if (lacksPassword && turn?.barred && result) return { ...result, stderr: SUDO_REFUSED };
         if (result) return result;
         throw lost(host);
       } catch (error) {
@@ -105,6 +123,7 @@ export function createSsh({ home, env, secrets, onKeyChange }: SshSetup): Ssh {
   }
 
   return {
+    passwords,
     async exec(host, command, options = {}) {
       const { timeoutSeconds = Number.POSITIVE_INFINITY } = options;
       secrets.add([host.ssh.password ?? "", host.ssh.becomePassword ?? ""]);

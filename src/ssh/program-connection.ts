@@ -1,5 +1,5 @@
 // Logs in with the ssh program, as a master that later commands share.
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { packageFile } from "../files/package-files.ts";
@@ -61,7 +61,7 @@ async function startMaster({ endpoint, trust, jump, env, signal }: Login, keys: 
   }
   signal.throwIfAborted();
   const dir = mkdtempSync(join(tmpdir().length > LONGEST_TEMP_DIR ? "/tmp" : tmpdir(), "rerack-ssh-"));
-  const [socket, knownHosts] = [join(dir, "socket"), join(dir, "known_hosts")];
+  const [socket, knownHosts, asked] = [join(dir, "socket"), join(dir, "known_hosts"), join(dir, "asked")];
   const entries = [
     ...keys.map((key) => `* ${key}`),
     ...trust.authorities.map((key) => `@cert-authority * ${key}`),
@@ -91,7 +91,7 @@ async function startMaster({ endpoint, trust, jump, env, signal }: Login, keys: 
   // The master lives as long as its stdin, so it cannot outlive rerack.
   const master = childChannel(
     [program.path, "-T", ...options, ...withoutJumpFlag(program.args), `echo ${LOGGED_IN}; exec cat`],
-    password === undefined ? env : { ...env, ...askpass, RERACK_SSH_PASSWORD: password },
+    password === undefined ? env : { ...env, ...askpass, RERACK_SSH_PASSWORD: password, RERACK_SSH_ASKED: asked },
   );
   let isOpen = true;
   let said = "";
@@ -117,9 +117,11 @@ async function startMaster({ endpoint, trust, jump, env, signal }: Login, keys: 
   const seen = knownKeysOf(readFileSync(knownHosts, "utf8"), endpoint.knownAs).keys;
   const key = loggedIn || keys.length === 0 ? seen[0] : undefined;
   if (key) trust.accept(key);
+  const wasAsked = existsSync(asked);
+  if (wasAsked) endpoint.onPassword?.(loggedIn);
   if (!loggedIn) {
     close();
-    throw failureOf(endpoint, said);
+    throw wasAsked ? loginRefused(endpoint) : failureOf(endpoint, said);
   }
   void master.exitCode.then(close);
 

@@ -12,6 +12,11 @@ const READER = 'while IFS= read -r line; do case $line in rerack=*) eval "$line"
 // A further line on stdin ends the command. A lost connection does not: the command may be what restarts the network.
 const WATCHDOG = "( (read -r line && trap '' TERM && kill -TERM 0 && sleep 2 && kill -KILL 0) <&3 >/dev/null 2>&1 & )";
 
+const SUDO_MARK = "rerack-sudo-";
+
+/** What became of the password. `wanted`: there was none to give. */
+export type SudoAnswer = "unasked" | "wanted" | "accepted" | "refused";
+
 export const COMMAND_LINE = `exec sh -c 'echo ${READY.trim()}; ${READER}'`;
 
 /** Nothing was run, so it is safe to try again. */
@@ -44,11 +49,15 @@ function commandScript(command: string[], { env = {}, stdin }: RemoteOptions): s
 
 function becomeLines(password: string | undefined): string {
   const reader = `sh -c '${READER}'`;
-  const asRoot = `[ "$(id -u)" = 0 ] && exec ${reader}`;
-  if (password === undefined) return scriptLine(`${asRoot}; exec sudo -n ${reader}`);
+  const say = (answer: SudoAnswer): string => `echo ${SUDO_MARK}${answer}`;
+  const unasked = [
+    `[ "$(id -u)" = 0 ] && ${say("unasked")} && exec ${reader}`,
+    `sudo -n true 2>/dev/null && ${say("unasked")} && exec sudo -n ${reader}`,
+  ].join("; ");
+  if (password === undefined) return scriptLine(`${unasked}; ${say("wanted")}; exec sudo -n ${reader}`);
   // It is tried alone first: sudo would take the lines after a wrong password as more tries, and lock the account.
   const tried = `${quoteCommand(["printf", "%s\\n", password])} | sudo -k -S -p '' true`;
-  const script = `${asRoot}; sudo -n true 2>/dev/null && exec sudo -n ${reader}; ${tried} && exec sudo -k -S -p '' ${reader}`;
+  const script = `${unasked}; ${tried} && ${say("accepted")} && exec sudo -k -S -p '' ${reader}; ${say("refused")}; false`;
   return `${scriptLine(script)}${password}\n`;
 }
 
@@ -56,10 +65,15 @@ function becomeLines(password: string | undefined): string {
 export async function runOnChannel(
   channel: Channel,
   command: string[],
-  options: RemoteOptions & { signal: AbortSignal; becomePassword: string | undefined },
+  options: RemoteOptions & {
+    signal: AbortSignal;
+    becomePassword: string | undefined;
+    onSudo(answer: SudoAnswer): void;
+  },
 ): Promise<RemoteResult | undefined> {
   const { signal } = options;
   let greeting: Buffer | undefined = Buffer.alloc(0);
+  let beforeSudo: Buffer | undefined = options.become ? Buffer.alloc(0) : undefined;
   const stop = (): void => {
     if (!greeting) channel.stdin.write("stop\n");
     channel.close();
@@ -70,13 +84,22 @@ export async function runOnChannel(
 
   // What the login shell prints before the reader starts is not the command's output.
   function onStdout(chunk: Buffer): void | Promise<void> {
-    if (!greeting) return stdout.take(chunk);
+    if (!greeting) return beforeSudo ? readSudoAnswer(Buffer.concat([beforeSudo, chunk])) : stdout.take(chunk);
     greeting = Buffer.concat([greeting.subarray(-4096), chunk]);
     if (!greeting.includes(READY)) return;
     greeting = undefined;
     if (options.become) channel.stdin.write(becomeLines(options.becomePassword));
     channel.stdin.write(scriptLine(commandScript(command, options)));
     if (options.stdin !== undefined) channel.stdin.write(options.stdin);
+  }
+
+  function readSudoAnswer(said: Buffer): void | Promise<void> {
+    const line = new RegExp(`${SUDO_MARK}(\\w+)\\n`).exec(said.toString("latin1"));
+    beforeSudo = line ? undefined : said;
+    if (!line) return;
+    options.onSudo(line[1] as SudoAnswer);
+    const rest = said.subarray(line.index + line[0].length);
+    if (rest.length > 0) return stdout.take(rest);
   }
 
   signal.addEventListener("abort", stop);

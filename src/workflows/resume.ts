@@ -1,7 +1,7 @@
 import { findStep } from "../engine/run/next-move.ts";
 import type { YamlFile } from "../formats/yaml/file.ts";
 import type { Lab } from "../model/lab.ts";
-import { lastExecution, type RunState } from "../model/run-state.ts";
+import { lastExecution, lastFailure, type RunState, stepToResume } from "../model/run-state.ts";
 import { UsageError } from "../model/usage-error.ts";
 import { findRecord, latest, type Stored } from "../store/find.ts";
 import { isResumable, type LoopRecord, readLoop } from "../store/loops.ts";
@@ -20,6 +20,8 @@ export interface ResumeOptions extends RunOptions {
   /** A step's name, id or number. */
   from?: string;
   force?: boolean;
+  /** Go on from the failed playbook, with the hosts that it left undone. */
+  failedHosts?: boolean;
 }
 
 /** Goes on with a run or a loop: the one with this id or folder, or else the latest. */
@@ -31,19 +33,19 @@ export async function resume(request: Request, id: string | undefined, options: 
 }
 
 /** The latest run, or the loop that it belongs to. Older work is resumed only by its id: its hosts may have moved on. */
-function latestWork(home: string, { from }: ResumeOptions): Stored {
+function latestWork(home: string, { from, failedHosts }: ResumeOptions): Stored {
   // A refused run touched no host, and may have been refused by the very lock of the one that is meant.
   const run = latest(home, "runs", (dir) => [readRun(dir)].find((one) => one?.status !== "refused"));
   const loop = latest(home, "loops", (dir) =>
     [readLoop(dir)].find((one) => one && (!run || one.id === run.loopId || one.id > run.id)),
   );
-  if (loop && from === undefined) return { loop };
+  if (loop && from === undefined && !failedHosts) return { loop };
   return run ? { run } : findRecord(home, undefined);
 }
 
 function reopen(
   dir: string,
-  { from: _, force, ...options }: ResumeOptions,
+  { from: _, failedHosts: __, force, ...options }: ResumeOptions,
 ): { invocation: Invocation; yaml?: YamlFile } {
   const invocation = readInvocation(dir, options);
   if ("call" in invocation) return { invocation };
@@ -52,8 +54,10 @@ function reopen(
 }
 
 function resumeLoop(request: Request, loop: LoopRecord, options: ResumeOptions): Promise<LoopRecord> {
-  if (options.from !== undefined)
-    throw new UsageError(`${loop.id} is a loop, and --from is for one run. Name the run.`);
+  if (options.from !== undefined || options.failedHosts)
+    throw new UsageError(
+      `${loop.id} is a loop, and ${options.failedHosts ? "--failed-hosts" : "--from"} is for one run. Name the run.`,
+    );
   if (loop.status === "running") throw stillRunning(loop.id);
   if (!isResumable(loop))
     throw new UsageError(`Loop ${loop.id} has ended, so there is nothing to resume. Start a new one with: rerack loop`);
@@ -62,7 +66,9 @@ function resumeLoop(request: Request, loop: LoopRecord, options: ResumeOptions):
   return continueLoop(request, loop, invocation, yaml);
 }
 
-function resumeRun(request: Request, run: RunState, given: ResumeOptions): Promise<RunState> {
+function resumeRun(request: Request, run: RunState, flags: ResumeOptions): Promise<RunState> {
+  const hosts = flags.failedHosts ? hostsLeftBy(run) : undefined;
+  const given = hosts ? { ...flags, from: stepToResume(run) } : flags;
   // A run that was killed after its end has only its notification left to send.
   const isOnlyUntold =
     given.from === undefined && run.isSaved && run.status !== "interrupted" && isNotificationOwed(run);
@@ -72,11 +78,22 @@ function resumeRun(request: Request, run: RunState, given: ResumeOptions): Promi
   return withLab(request, planOf(request, invocation, yaml), options, async (lab) => {
     if (isOnlyUntold) return concludeRun(request, await lab.readConfigs(), run, options);
     const from = given.from === undefined ? undefined : resolveStep(lab.plan, given.from, "--from");
-    if (!from && given.force) requireSamePlace(lab, run);
+    if ((!from || hosts) && given.force) requireSamePlace(lab, run);
     await clearForStart(request, lab, options);
-    const order = { id: run.id, dir: run.dir, invocation, from, force: given.force };
+    const order = { id: run.id, dir: run.dir, invocation, from, hosts, force: given.force };
     return concludeRun(request, lab, await startOrResume(request, lab, order), options);
   });
+}
+
+function hostsLeftBy(run: RunState): string[] {
+  if (run.status === "running") throw stillRunning(run.id);
+  const failure = lastFailure(run);
+  const hosts = failure?.phase === "recover" || failure?.ending ? undefined : failure?.outcome?.hostsLeft;
+  if (hosts?.length) return hosts;
+  const other = failure ? ` Go on with all hosts: rerack resume ${run.id} --from ${stepToResume(run)}` : "";
+  throw new UsageError(
+    `--failed-hosts is for a call of one playbook that failed on some hosts, and run ${run.id} did not end so.${other}`,
+  );
 }
 
 /** Steps are known by their position, which an edit can shift. */

@@ -29,6 +29,8 @@ export interface RunOrder {
   releases?: Releases;
   /** The id of the step to go on from. */
   from?: string;
+  /** The only hosts that this step is for. */
+  hosts?: string[];
   /** Go on in spite of an obstacle. */
   force?: boolean;
 }
@@ -67,7 +69,7 @@ export async function startOrResume(request: Request, lab: Lab, order: RunOrder)
     if (obstacle) throw new CannotResume(obstacle);
     saveInvocation(dir, invocation);
     oweNotification(lab, dir);
-    return await continueRun(lab, await settingsOf(request, lab, order), run, from);
+    return await continueRun(lab, await settingsOf(request, lab, order), run, order);
   } finally {
     release();
   }

@@ -12,6 +12,8 @@ import { homeProblem, MAKE_ROOM } from "../../store/home.ts";
 import type { WrapperOptions } from "../../workflows/options.ts";
 import { PRODUCTS } from "../../workflows/products.ts";
 import { wrapCall } from "../../workflows/run.ts";
+import { toolOfShim } from "../parse/arguments.ts";
+import { environment } from "../parse/environment.ts";
 import type { TerminalOptions } from "../parse/options.ts";
 import { savePipedArguments } from "../parse/piped-arguments.ts";
 import { exitCodeFor, isAttended, terminalRequest } from "../terminal/request.ts";
@@ -26,7 +28,12 @@ export async function wrapCommand(
   const args = savePipedArguments(given);
   const wrapper = PRODUCTS.find((product) => product.wrapper?.tool === tool)?.wrapper;
   if (wrapper?.runsStraightThrough(args, { cwd, attended: isAttended() })) return runStraightThrough(tool, args, cwd);
-  const [request, options] = terminalRequest(flags);
+  // Whoever calls a shim, or has chosen the tool's form of output, reads that output, on a terminal too.
+  const isStdoutItsOwn =
+    toolOfShim(process.argv[1] ?? "") !== undefined || wrapper?.isStdoutItsOwn?.({ cwd, env: environment() });
+  const [usual, options] = terminalRequest({ ...flags, verbose: flags.verbose || isStdoutItsOwn });
+  // The bare tool asks at the terminal also when its output goes to `tee`.
+  const request = { ...usual, isAttended: () => isatty(0) };
   const home = usableHome(request.home);
   if (!home) return runStraightThrough(tool, args, cwd);
   return exitCodeFor({ run: await wrapCall({ ...request, home }, { tool, args, cwd }, options) }, request);

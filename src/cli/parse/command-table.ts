@@ -112,6 +112,9 @@ export function commandTable(): CommandEntry[] {
       example: 'rerack resume --yes --from "Day 2"',
       options: [
         new Option("--from <step>", "go on from this step, by name or id"),
+        new Option("--failed-hosts", "run the failed playbook again, on the hosts that it left undone").conflicts(
+          "from",
+        ),
         new Option("--force", "go on although the plan has changed or certificates have expired"),
         option.yes(),
         option.set(),

@@ -3,6 +3,9 @@ import type { Listener } from "../../model/listener.ts";
 import type { TerminalOptions } from "../parse/options.ts";
 import { write } from "./streams.ts";
 
+const NEWLINE = 10;
+const MAX_HELD_CHARACTERS = 64 * 1024;
+
 /** For a display that does not show the tool's output. */
 const prompts: Listener = { onEvent() {}, onPrompt: (chunk) => void process.stderr.write(chunk) };
 
@@ -12,10 +15,35 @@ export async function chooseListeners({ json, verbose }: TerminalOptions, isWrap
   if (!wantsToolOutput && isatty(2) && process.env.TERM !== "dumb") {
     return [(await import("../../output/live-list.ts")).createLiveList(), prompts];
   }
-  const plain = (await import("../../output/plain-lines.ts")).createPlainLines();
-  return wantsToolOutput ? [plain, passThrough(json ? process.stderr : process.stdout)] : [plain, prompts];
+  const { createPlainLines } = await import("../../output/plain-lines.ts");
+  if (!wantsToolOutput) return [createPlainLines(), prompts];
+  const output = passThrough(json ? process.stderr : process.stdout);
+  return [createPlainLines(output), output];
 }
 
-function passThrough(stdout: NodeJS.WriteStream): Listener {
-  return { onEvent() {}, onOutput: (stream, chunk) => write(stream === "stdout" ? stdout : process.stderr, chunk) };
+/** rerack's own lines wait while the tool is in the middle of one: a prompt, or an event for ansible-runner. */
+function passThrough(stdout: NodeJS.WriteStream): Listener & { write(text: string): void } {
+  const isShared = stdout === process.stderr || (stdout.isTTY && process.stderr.isTTY);
+  let isInLine = false;
+  let held = "";
+  function say(text: string): void {
+    held += text;
+    if (isInLine && held.length < MAX_HELD_CHARACTERS) return;
+    if (held !== "") process.stderr.write(held);
+    held = "";
+  }
+  return {
+    write: say,
+    onEvent({ type }) {
+      if (type !== "step-finished") return;
+      if (isInLine) held = `\n${held}`;
+      isInLine = false;
+      say("");
+    },
+    async onOutput(stream, chunk) {
+      if (stream === "stderr" || isShared) isInLine = chunk.at(-1) !== NEWLINE;
+      await write(stream === "stdout" ? stdout : process.stderr, chunk);
+      say("");
+    },
+  };
 }

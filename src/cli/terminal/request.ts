@@ -1,4 +1,5 @@
 import { isatty } from "node:tty";
+import { printable } from "../../formats/text.ts";
 import { EXIT, interruptionExitCode } from "../../model/exit-code.ts";
 import { loopJson, runJson } from "../../output/json.ts";
 import { renderLoop, renderLoopRun } from "../../output/loop-text.ts";
@@ -49,6 +50,8 @@ function printResult(result: Stored, json: boolean | undefined): void {
   const stream = json || ("run" in result && result.run.wrapped) ? process.stderr : process.stdout;
   // The empty line also sets a loop's summary apart from a terminal's ^C.
   const gap = stream.isTTY ? "\n" : "";
+  const said = "run" in result ? result.run.checks.find(({ output }) => output)?.output : undefined;
+  if (said) print(said.split("\n").map(printable).join("\n"), stream);
   print("run" in result ? renderSummary(result.run, stream) : gap + renderLoop(result.loop, stream), stream);
   if (json) printJson("run" in result ? runJson(result.run) : loopJson(result.loop));
 }

@@ -5,7 +5,7 @@ import { assetsFolder, freeDisk, toolFound } from "../../checks/this-machine.ts"
 import type { Check } from "../../model/check.ts";
 import type { Lab } from "../../model/lab.ts";
 import type { Host, Plan, PlanSource } from "../../model/plan.ts";
-import type { Product } from "../../model/product.ts";
+import type { ConfigReading, Product } from "../../model/product.ts";
 import type { HostKeyChange } from "../../model/ssh.ts";
 import type { StepKind } from "../../model/step.ts";
 import { findProgram } from "../../process/find-program.ts";
@@ -35,9 +35,10 @@ export function openLab(source: PlanSource, options: LabOptions): Lab {
   const runFacts: Facts = new Map();
   const hostsInConfigs = new Map<Product, Host[]>();
 
-  async function learnFrom(product: Product, lab: Lab): Promise<void> {
+  async function learnFrom(product: Product, lab: Lab, reading?: ConfigReading): Promise<void> {
     // A config that cannot be read is for the checks to report.
-    const { hosts = [], secrets: values = [] } = (await product.readConfigs?.(lab).catch(() => undefined)) ?? {};
+    const { hosts = [], secrets: values = [] } =
+      (await product.readConfigs?.(lab, reading).catch(() => undefined)) ?? {};
     const logins = hosts.flatMap((host) => [host.ssh.password, host.ssh.becomePassword, host.bmc?.password]);
     secrets.add([...values, ...logins.filter((password) => password !== undefined)]);
     if (hosts.length > 0) hostsInConfigs.set(product, hosts);
@@ -65,8 +66,8 @@ export function openLab(source: PlanSource, options: LabOptions): Lab {
       once: (key, gather) => recall(facts, key, gather),
       oncePerRun: (key, gather) => recall(runFacts, key, gather),
       at: (other) => labAt(other, new Map()),
-      async readConfigs() {
-        await Promise.all(products.map((product) => learnFrom(product, lab)));
+      async readConfigs(reading) {
+        await Promise.all(products.map((product) => learnFrom(product, lab, reading)));
         return labAt(workDir, facts);
       },
       onHostKeyChange(listener) {

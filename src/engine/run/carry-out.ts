@@ -23,7 +23,7 @@ export async function startRun(
 ): Promise<RunState> {
   const { plan } = lab;
   // A wrapped tool without checks starts at once, and its configs are read meanwhile.
-  const configsRead = lab.at(undefined).readConfigs();
+  const configsRead = lab.at(undefined).readConfigs({ isUnchecked: !settings.checks });
   if (settings.checks || !plan.wrapped) await configsRead;
   const history = historyOf(lab);
   const start = {
@@ -50,14 +50,14 @@ export async function continueRun(
   lab: Lab,
   settings: RunSettings,
   resumed: RunState,
-  from?: string,
+  { from, hosts }: { from?: string; hosts?: string[] } = {},
 ): Promise<RunState> {
   const history = historyOf(lab);
   const configsRead = Promise.resolve(lab.at(undefined));
   const run = new Run(lab, settings, { from: { resumed }, configsRead, previousWorkDir: history.installDir });
   // The process died after the run's end, and only the files are missing.
   if (!from && resumed.status !== "running" && resumed.status !== "interrupted") return finish(run);
-  run.record({ type: "run-resumed", owner: ownIdentity(), from, outline: outlineOf(lab.plan, history) });
+  run.record({ type: "run-resumed", owner: ownIdentity(), from, hosts, outline: outlineOf(lab.plan, history) });
   return carryOut(run);
 }
 

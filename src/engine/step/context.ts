@@ -21,6 +21,7 @@ export function createContext(
   const { attempt } = run;
   const memoryFile = join(stepDir, ".memory.json");
   const memory = readJson<Record<string, unknown>>(memoryFile) ?? {};
+  const display = run.settings.listeners.find(({ onShown }) => onShown);
   let terminalReturned = Promise.resolve();
   return {
     ...given,
@@ -28,6 +29,8 @@ export function createContext(
     workDir: attempt.workDir,
     report: (news, options) => progress.report(news, options?.advanced ?? true),
     warn: (message) => run.record({ type: "warning", message }),
+    show: display?.onShown,
+    onlyHosts: attempt.from?.stepId === step.id ? attempt.from.hosts : undefined,
     log(line) {
       try {
         appendFileSync(logOf(stepDir, "stdout"), `${run.lab.secrets.redact(line)}\n`);
@@ -75,6 +78,7 @@ async function runTool(
       cwd: lab.plan.dir,
       env: { ...lab.env, ...step.env, ...call.env },
       attached: call.interactive === true && lab.attended,
+      keepsStdin: call.interactive === true && lab.plan.wrapped !== undefined,
     }));
 
   let ending: Promise<void> | undefined;

@@ -43,16 +43,31 @@ export function silenceNote(step: StepState, now: number): Note | undefined {
   return silence && { text: silence.say(formatDuration(seconds)), tone: silence.tone };
 }
 
-/** Up to three lines below a running step. */
+/** Up to four lines below a running step. */
 export function progressLines(step: StepState, now: number, width: number, style: Style): string[] {
-  const { stage = "", detail = "", percent, awaiting = [], hosts } = step.progress;
+  const {
+    stage = "",
+    position = "",
+    detail = "",
+    detailSince,
+    retry = "",
+    percent,
+    awaiting = [],
+    hosts,
+  } = step.progress;
   const isTroubled = Boolean(hosts?.failed || hosts?.unreachable);
   const counts: Note = { text: hostCountsText(hosts ?? {}), tone: isTroubled ? "red" : "dim" };
   const hasResults = hostCountsText({ ...hosts, total: 0 }) !== "";
   const deadline = deadlineNote(step, now);
   return [
-    fitLine({ text: stage }, [percentNote(percent), deadline], width, style),
-    style.paint("dim", clip(detail, width)),
+    fitLine({ text: stage }, [{ text: position, tone: "dim" }, percentNote(percent), deadline], width, style),
+    fitLine(
+      { text: detail, tone: "dim" },
+      [detailSince ? { text: formatDuration(secondsOf({ startedAt: detailSince }, now)), tone: "dim" } : undefined],
+      width,
+      style,
+    ),
+    style.paint("yellow", clip(retry, width)),
     awaiting.length > 0
       ? fitLine({ text: awaitingText(awaiting, 20), tone: "dim" }, [hasResults ? counts : undefined], width, style)
       : fitLine(counts, [], width, style),

@@ -1,3 +1,4 @@
+import { recapLines } from "../../formats/recap.ts";
 import { countOf } from "../../formats/text.ts";
 import { formatDuration } from "../../formats/units.ts";
 import type { RunState } from "../../model/run-state.ts";
@@ -22,6 +23,7 @@ export function renderRunReport(run: RunState): string {
     timelineSection(run),
     warningsSection(run),
     checksSection(run.checks),
+    recapSections(run),
     slowestSection(run),
     captureSection(run),
     filesSection(run),
@@ -43,8 +45,7 @@ function warningsSection(run: RunState): Content {
 function slowestSection(run: RunState): Content {
   const timings = (run.attempts.at(-1)?.steps ?? [])
     .flatMap((step) => (step.outcome?.timings ?? []).map((timing) => ({ ...timing, step: step.name })))
-    .sort((a, b) => b.seconds - a.seconds)
-    .slice(0, SLOWEST_TASKS);
+    .sort((a, b) => b.seconds - a.seconds);
   const longest = timings[0]?.seconds;
   if (longest === undefined) return undefined;
   const rows = timings.map(({ name, step, seconds }) => {
@@ -52,14 +53,31 @@ function slowestSection(run: RunState): Content {
     const where = run.outline.length > 1 && markup` <span class="muted">in ${step}</span>`;
     return [[name, where], time, bar([{ tone: "plain", start: 0, size: seconds }], longest, time)];
   });
-  return section("Slowest tasks and stages", table(["text", "time", "chart"], rows));
+  const tableOf = (some: Content[][]): Content => table(["text", "time", "chart"], some);
+  const rest = rows.slice(SLOWEST_TASKS);
+  return section(
+    "Slowest tasks and stages",
+    tableOf(rows.slice(0, SLOWEST_TASKS)),
+    rest.length > 0 && details(`${rest.length} more`, tableOf(rest)),
+  );
+}
+
+/** Of the last attempt. */
+function recapSections(run: RunState): Content {
+  return run.attempts
+    .at(-1)
+    ?.steps.map(({ name, outcome }) =>
+      outcome?.recap?.length
+        ? section(`Recap of ${name}`, markup`<pre>${recapLines(outcome.recap).join("\n")}</pre>`)
+        : undefined,
+    );
 }
 
 function captureSection(run: RunState): Content {
   const hosts = run.attempts.flatMap(({ steps }) => steps).findLast(({ captured }) => captured)?.captured ?? [];
   if (hosts.length === 0) return undefined;
   const gaps = hosts.filter(({ status }) => status !== "complete");
-  const rows = gaps.map(({ name, status, reason }) => [badge(status), name, reason]);
+  const rows = gaps.map(({ name, status, reason, fix }) => [badge(status), name, fix ? `${reason}. ${fix}` : reason]);
   return section(
     "Captured logs",
     markup`<p>Complete from ${hosts.length - gaps.length} of ${countOf(hosts.length, "host")}</p>`,

@@ -36,6 +36,7 @@ export function verdictSection(run: RunState): Content {
       definitions([
         ["Evidence", Boolean(diagnosis?.evidence.length) && diagnosis?.evidence.map(evidenceLine)],
         ["Step", markup`${stepTitle(step)}${ending && ` (${ending})`}${message && markup`<small>${message}</small>`}`],
+        ["Task", outcome?.place],
         ["Tasks", diagnosis?.tasks?.map(({ task, hosts }) => `"${task}" failed on ${someOf(hosts, 50)}`).join("; ")],
         ["Hosts", someOf(outcome?.failedHosts ?? [], 50)],
         ["Reached", progress.stage],

@@ -3,12 +3,33 @@ import * as z from "zod";
 
 const details = z.record(z.string(), z.unknown());
 const onHost = { host: z.string(), id: z.string() };
+const count = z.number().default(0);
+const hostRecap = z.object({
+  host: z.string(),
+  ok: count,
+  changed: count,
+  unreachable: count,
+  failures: count,
+  skipped: count,
+  rescued: count,
+  ignored: count,
+});
 
 const schema = z.intersection(
   z.object({ at: z.number() }),
   z.discriminatedUnion("event", [
-    z.object({ event: z.literal("playbook") }),
-    z.object({ event: z.literal("play"), name: z.string(), pattern: z.string(), hosts: z.number() }),
+    z.object({ event: z.literal("playbook"), plays: z.number().optional() }),
+    z.object({ event: z.literal("described") }),
+    z.object({ event: z.literal("aborted") }),
+    z.object({ event: z.literal("show"), ...onHost, text: z.string() }),
+    z.object({ event: z.literal("login"), host: z.string(), kind: z.enum(["ssh", "sudo"]), accepted: z.boolean() }),
+    z.object({
+      event: z.literal("play"),
+      name: z.string(),
+      pattern: z.string(),
+      hosts: z.number(),
+      number: z.number().optional(),
+    }),
     z.object({ event: z.literal("no-hosts") }),
     z.object({ event: z.literal("hangup") }),
     z.object({
@@ -16,12 +37,22 @@ const schema = z.intersection(
       id: z.string(),
       name: z.string(),
       gathering: z.boolean(),
+      /** Not among the play's listed tasks. */
+      uncounted: z.boolean().optional(),
       /** Of a handler: the names by which it can be notified. */
       answers: z.array(z.string()).optional(),
     }),
     z.object({ event: z.literal("start"), ...onHost }),
     z.object({ event: z.literal("item"), ...onHost }),
-    z.object({ event: z.literal("retry"), ...onHost, number: z.number(), limit: z.number() }),
+    z.object({
+      event: z.literal("retry"),
+      ...onHost,
+      number: z.number(),
+      limit: z.number(),
+      details: details.default({}),
+      /** The playbook goes on if the task fails. */
+      forgiven: z.boolean().default(false),
+    }),
     z.object({
       event: z.literal("result"),
       ...onHost,
@@ -45,7 +76,7 @@ const schema = z.intersection(
       status: z.string().optional(),
       playbook: z.string().optional(),
     }),
-    z.object({ event: z.literal("stats"), failed: z.array(z.string()) }),
+    z.object({ event: z.literal("stats"), failed: z.array(z.string()), recap: z.array(hostRecap).default([]) }),
   ]),
 );
 

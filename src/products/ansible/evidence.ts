@@ -4,6 +4,7 @@ import { TOOL } from "./call.ts";
 
 /** The step's own folder already holds the events and the failures. */
 export function ansibleEvidence(lab: Lab): EvidenceList {
+  lab.ssh.passwords.holdBack(false);
   const program = lab.findTool(TOOL);
   if (!program) return {};
   return {

@@ -30,6 +30,14 @@ export function inputPaths(call: PlaybookCall): string[] {
   return [...named.map((path) => expandPath(path, cwd, env)), ...inventoryPaths(call)];
 }
 
+export function isEmptyFolder(path: string): boolean {
+  try {
+    return readdirSync(path).every((name) => name.startsWith(".") || isEmptyFolder(join(path, name)));
+  } catch {
+    return false;
+  }
+}
+
 /** What a check read from a pipe would be lost to the playbook. */
 export function isPipe(path: string): boolean {
   if (/^\/(dev\/(stdin|fd\/)|proc\/self\/fd\/)/.test(path)) return true;

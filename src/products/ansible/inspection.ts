@@ -7,6 +7,7 @@ import { type PlaybookCall, TOOL } from "./call.ts";
 import { inputPaths, inventoryPaths, isDynamic, isPipe } from "./inputs.ts";
 import { type LoadError, readLoadError } from "./load-error.ts";
 import { isPromptIdentity, passwordPrompts } from "./password-prompts.ts";
+import { reportOf } from "./running.ts";
 
 export const INSPECTION_SECONDS = 180;
 const MARK = "RERACK-INSPECTION ";
@@ -24,6 +25,10 @@ interface InspectedPlay extends Placed {
   /** Some task runs with `become` on these hosts, under no condition. */
   becomes: boolean;
   addsHosts: boolean;
+  /** How many it lists. Null where it includes more as it runs. */
+  tasks: number | null;
+  /** The entries of `vars_files` that name no file. */
+  missingFiles: string[];
   prompts: (Placed & { kind: "variable" | "pause"; name: string })[];
 }
 
@@ -46,6 +51,8 @@ export interface Loaded {
   hosts: InspectedHost[];
   /** Names and values of the variables that might be secrets. */
   secrets: [string, string][];
+  /** Hosts beside the plays' own that the run has worked on: those of add_host, and delegates that failed. */
+  involved?: string[];
 }
 
 export interface Inspection {
@@ -60,7 +67,10 @@ export interface Inspection {
   stderr: string;
 }
 
-export function inspect(call: PlaybookCall, lab: Lab): Promise<Inspection> {
+/** Once the call has run, it has said all this itself. */
+export async function inspect(call: PlaybookCall, lab: Lab): Promise<Inspection> {
+  const loaded = call.step && (await reportOf(call.step, lab)).loaded;
+  if (loaded) return { loaded, stderr: "" };
   return lab.once(`ansible ${JSON.stringify([call.words, call.step?.env])}`, () => askAnsible(call, lab));
 }
 

@@ -16,8 +16,8 @@ export const PASSWORD_FILES = {
 
 type PathSetting = readonly [option: OptionName, variable: string, key: string];
 
-export function targetsOf({ plays, hosts }: Loaded): InspectedHost[] {
-  const targeted = new Set(plays.flatMap((play) => play.hosts));
+export function targetsOf({ plays, hosts, involved = [] }: Loaded): InspectedHost[] {
+  const targeted = new Set([...plays.flatMap((play) => play.hosts), ...involved]);
   return hosts.filter((host) => targeted.has(host.name));
 }
 

@@ -3,9 +3,8 @@ import type { Finding } from "../../model/diagnosis.ts";
 import type { StepOutcome } from "../../model/step.ts";
 import { hasOption, type PlaybookArguments } from "./arguments.ts";
 import { readLoadError } from "./load-error.ts";
-import type { Failure, Tally } from "./tally.ts";
-
-const REASON_CHARACTERS = 240;
+import { reasonIn } from "./reason.ts";
+import type { Tally } from "./tally.ts";
 
 export interface Ended {
   exitCode: number;
@@ -13,6 +12,8 @@ export interface Ended {
   args: PlaybookArguments;
   stderr: string;
   wrapped: boolean;
+  /** It is a folder without files, which says that there are no hosts yet. */
+  hasEmptyInventory: boolean;
   /** rerack ended the tool. */
   aborted: boolean;
 }
@@ -35,8 +36,9 @@ export function judgeRun(ended: Ended): Judgement {
     );
   }
   const failedHosts = [...new Set([...tally.lostHosts.keys(), ...(aborted ? tally.awaitedHosts : [])])];
+  const place = aborted ? undefined : tally.failures.find(({ status }) => status !== "rescued")?.path || undefined;
   return {
-    outcome: { passed: false, exitCode, message: describeFailure(ended), failedHosts },
+    outcome: { passed: false, exitCode, message: describeFailure(ended), failedHosts, place },
     warnings: lostHandlers(tally),
   };
 }
@@ -46,16 +48,21 @@ function failed(exitCode: number, id: string, summary: string, fix: string): Jud
   return { outcome: { passed: false, exitCode, message: summary, finding }, warnings: [] };
 }
 
-function judgeSuccess({ tally, args, wrapped }: Ended): Judgement {
+function judgeSuccess({ tally, args, wrapped, hasEmptyInventory }: Ended): Judgement {
   const passed = (...warnings: string[]): Judgement => ({ outcome: { passed: true, exitCode: 0 }, warnings });
-  if (!tally.started) {
-    return passed("Ansible did not load rerack's callback plugin, so only its exit code was judged.");
+  if (!tally.finished) {
+    const why = tally.started
+      ? "rerack's record of the playbook is cut short"
+      : "rerack's callback plugin did not report";
+    return passed(`${why}, so only Ansible's exit code was judged.`);
   }
   if (tally.matchedPlays === 0 && tally.unmatchedPatterns.size > 0) {
+    const summary = `No play matched any host (${someOf([...tally.unmatchedPatterns])}), so nothing was done.`;
+    if (wrapped && hasEmptyInventory) return passed(summary);
     return failed(
       0,
       "ansible-no-host-matched",
-      `No play matched any host (${someOf([...tally.unmatchedPatterns])}), so nothing was done.`,
+      summary,
       "Check -i, --limit and each play's `hosts`. `ansible-inventory -i INVENTORY --graph` shows the groups.",
     );
   }
@@ -81,24 +88,8 @@ function describeFailure({ tally, stderr, exitCode, aborted }: Ended): string {
   const hosts = someOf(alike.map(({ host, delegate }) => (delegate ? `${host} -> ${delegate}` : host)));
   const what = first.status === "unreachable" ? "could not reach" : "failed on";
   const phase = first.phase ? `${first.phase}: ` : "";
-  const reason = reasonOf(first);
+  const reason = reasonIn(first.items?.[0]?.details ?? first.details ?? {});
   return `${phase}"${first.task}" ${what} ${hosts}${reason ? `: ${reason}` : ""}`;
-}
-
-/** A failed command's `msg` only says that it failed, and after `until` the only clue may be in `stdout`. */
-function reasonOf(failure: Failure): string {
-  const details = failure.items?.[0]?.details ?? failure.details ?? {};
-  if ("censored" in details) return "the result is hidden by no_log";
-  const [msg = "", ...outputs] = ["msg", "reason", "stderr", "module_stderr", "stdout", "module_stdout"].map((key) => {
-    const value = details[key] ?? "";
-    return (typeof value === "string" ? value : JSON.stringify(value)).trim();
-  });
-  const output = outputs.find(Boolean)?.split("\n").at(-1);
-  const isGeneric = /^$|non-zero return code|^MODULE FAILURE|^Module result deserialization failed/i.test(msg);
-  const reason = ((isGeneric && output) || msg).replace(/\s+/g, " ");
-  // Whole words only: half a secret would escape redaction.
-  if (reason.length <= REASON_CHARACTERS) return reason;
-  return `${reason.slice(0, Math.max(0, reason.lastIndexOf(" ", REASON_CHARACTERS)))} ...`;
 }
 
 function lostHandlers({ pendingHandlers, lostHosts, finished }: Tally): string[] {

@@ -1,4 +1,4 @@
-import { appendFileSync, writeFileSync } from "node:fs";
+import { appendFileSync } from "node:fs";
 import { join } from "node:path";
 import type { StepContext } from "../../model/step.ts";
 import { withDeadline } from "../../process/timers.ts";
@@ -6,8 +6,8 @@ import { hasOption } from "./arguments.ts";
 import type { PlaybookCall } from "./call.ts";
 import type { EventOf, PlaybookEvent } from "./events.ts";
 import { type UnknownKey, unknownHostKeys } from "./host-keys.ts";
-import { inspect } from "./inspection.ts";
 import { passwordPrompts } from "./password-prompts.ts";
+import type { Report } from "./running.ts";
 
 /** Less than the callback plugin waits. */
 const KEY_SEARCH_SECONDS = 8;
@@ -18,27 +18,32 @@ const ENDED_BY = { variable: "play", pause: "result", timer: "result", debugger:
 export class Prompter {
   /** After each `playbook` and `prompt` event, the callback plugin waits for one more byte here. */
   readonly answersFile: string | undefined;
+  readonly #call: PlaybookCall;
   readonly #context: StepContext;
+  readonly #report: Report;
   #giveBack?: () => void;
   /** The events that must still come before the live display returns. */
   readonly #holds = new Set<string>();
   /** ssh asks about these on the terminal itself, with no event before. */
   #unknownKeys: UnknownKey[] = [];
-  #findingKeys?: Promise<UnknownKey[]>;
   #pause?: string;
 
-  constructor(context: StepContext) {
+  constructor(call: PlaybookCall, context: StepContext, report: Report) {
+    this.#call = call;
+    this.#report = report;
     this.#context = context;
     this.answersFile = context.lab.attended ? join(context.stepDir, ".ansible-answers") : undefined;
-    if (this.answersFile) writeFileSync(this.answersFile, "", { flag: "a", mode: 0o600 });
+    this.#answer("");
   }
 
-  async beforeStart(call: PlaybookCall): Promise<void> {
+  get hasTerminal(): boolean {
+    return this.#giveBack !== undefined;
+  }
+
+  async beforeStart(): Promise<void> {
     if (!this.answersFile) return;
-    const { lab } = this.#context;
-    this.#findingKeys = inspect(call, lab).then(({ loaded }) => (loaded ? unknownHostKeys(call, loaded) : []));
-    if (hasOption(call.args, "--step")) this.#holds.add("end");
-    if (passwordPrompts(call).length > 0) this.#holds.add("playbook");
+    if (hasOption(this.#call.args, "--step")) this.#holds.add("end");
+    if (passwordPrompts(this.#call).length > 0) this.#holds.add("playbook");
     await this.#settle();
   }
 
@@ -54,7 +59,7 @@ export class Prompter {
       this.#unknownKeys = this.#unknownKeys.filter(isOpen);
     }
     await this.#settle();
-    if (event.event === "playbook" || event.event === "prompt") appendFileSync(this.answersFile, ".");
+    if (event.event === "playbook" || event.event === "prompt") this.#answer(".");
   }
 
   end(): void {
@@ -62,9 +67,20 @@ export class Prompter {
     this.#giveBack = undefined;
   }
 
+  #answer(text: string): void {
+    try {
+      if (this.answersFile) appendFileSync(this.answersFile, text, { mode: 0o600 });
+    } catch {
+      // The disk is full, and the plugin goes on after its wait.
+    }
+  }
+
   async #keysInTime(): Promise<UnknownKey[]> {
-    const finding = withDeadline(KEY_SEARCH_SECONDS, async () => (await this.#findingKeys) ?? [], this.#context.signal);
-    return (await finding.catch(() => [])).filter((key) => !key.isKnown());
+    const { loaded } = this.#report;
+    if (!loaded) return [];
+    return withDeadline(KEY_SEARCH_SECONDS, () => unknownHostKeys(this.#call, loaded), this.#context.signal).catch(
+      () => [],
+    );
   }
 
   async #settle(): Promise<void> {

@@ -9,15 +9,19 @@ import type { Step } from "../../model/plan.ts";
 import type { StepContext, StepKind, StepOutcome } from "../../model/step.ts";
 import { onlyPrints, parseArguments } from "./arguments.ts";
 import { builtInProblem } from "./built-in.ts";
-import { callOf, labelOf, type PlaybookConfig, readSmallFile, TOOL } from "./call.ts";
+import { callOf, labelOf, type PlaybookCall, type PlaybookConfig, readSmallFile, TOOL } from "./call.ts";
 import { type PlaybookEvent, parseEvent } from "./events.ts";
 import { hasStaleFacts } from "./fact-cache.ts";
 import { formatFailures } from "./failure-log.ts";
+import { PlaybookFollower } from "./follower.ts";
+import { inventoryPaths, isEmptyFolder } from "./inputs.ts";
+import { targetsOf } from "./logins.ts";
 import { judgeRun } from "./outcome.ts";
-import { Prompter } from "./prompter.ts";
-import { Tally } from "./tally.ts";
+import { type Report, reportOf } from "./running.ts";
+import type { Failure, Tally } from "./tally.ts";
 
 const MAX_EVENT_BYTES = 8 * 1024 * 1024;
+const MAX_WARNING_BYTES = 64 * 1024;
 
 const schema = z.strictObject({ [TOOL]: argumentList }).superRefine((config, context) => {
   for (const message of parseArguments(config[TOOL]).playbooks.flatMap((word) => builtInProblem(word) ?? [])) {
@@ -46,44 +50,70 @@ async function runPlaybook(step: Step<PlaybookConfig>, context: StepContext): Pr
   const wrapped = lab.plan.wrapped !== undefined;
   const flushes = !wrapped && hasStaleFacts(step, lab.plan, { attempt, repeat: context.repeats !== undefined });
   const eventsFile = join(stepDir, "ansible-events.jsonl");
-  const tally = new Tally();
-  const prompter = new Prompter(context);
-
-  const stopFollowing = followEvents(eventsFile, async (events) => {
-    for (const event of events) {
-      tally.add(event);
-      await prompter.follow(event);
-    }
-    context.report(tally.progress(), { advanced: events.some(({ event }) => event !== "retry") });
-  });
+  const report = await reportOf(step, lab);
+  const follower = new PlaybookFollower(call, context, report);
+  const { tally } = follower;
+  const stopFollowing = followEvents(eventsFile, (events) => follower.follow(events));
+  const warningLines = splitLines((line) => line.trim() && follower.show(lab.secrets.redact(line)), MAX_WARNING_BYTES);
   let exitCode: number;
   try {
-    await prompter.beforeStart(call);
+    await follower.start();
     exitCode = await context.runTool({
-      command: [lab.findTool(TOOL) ?? TOOL, ...(flushes ? ["--flush-cache"] : []), ...call.words],
+      command: [lab.findTool(TOOL) ?? TOOL, ...(flushes ? ["--flush-cache"] : []), ...limited(call.words, context)],
       env: {
         ANSIBLE_CALLBACK_PLUGINS: call.config.pluginPath("callback"),
-        // Its output goes to files, where Python would hold back a prompt, and lose the last lines when it is ended.
+        // Its output goes to pipes, where Python would hold back a prompt, and lose the last lines when it is ended.
         // The plugin knows this value, and keeps it from the tasks.
         PYTHONUNBUFFERED: call.env.PYTHONUNBUFFERED || "rerack",
         RERACK_ANSIBLE_EVENTS: eventsFile,
-        RERACK_ANSIBLE_ANSWERS: prompter.answersFile ?? "",
+        ...follower.env,
       },
       interactive: true,
+      onOutput: context.show && ((stream, chunk) => stream === "stderr" && warningLines.push(chunk)),
     });
   } finally {
-    await stopFollowing().finally(() => prompter.end());
+    await stopFollowing().finally(() => follower.end());
   }
   if (exitCode === 0 && onlyPrints(call.args)) return { passed: true, exitCode };
 
-  if (tally.failures.length > 0) {
-    writeFileSync(join(stepDir, "ansible-failures.log"), formatFailures(tally.failures), { mode: 0o600 });
-  }
-  const stderr = readSmallFile(join(stepDir, "stderr.log")) ?? "";
-  const aborted = context.signal.aborted;
-  const { outcome, warnings } = judgeRun({ exitCode, tally, args: call.args, stderr, wrapped, aborted });
+  saveFailures(tally.failures, stepDir);
+  const inventory = inventoryPaths(call);
+  const { outcome, warnings } = judgeRun({
+    exitCode,
+    tally,
+    args: call.args,
+    stderr: readSmallFile(join(stepDir, "stderr.log")) ?? "",
+    wrapped,
+    hasEmptyInventory: inventory.length > 0 && inventory.every(isEmptyFolder),
+    aborted: context.signal.aborted,
+  });
   for (const warning of warnings) context.warn(warning);
-  return { ...outcome, timings: tally.slowestTasks(Date.now() / 1000) };
+  const hostsLeft = outcome.failedHosts?.length ? unfinishedHosts(tally, report, call) : undefined;
+  return { ...outcome, hostsLeft, timings: tally.timings(Date.now() / 1000), recap: tally.recap };
+}
+
+/** The last --limit counts, and these hosts lie within the user's own. A file holds any number of them. */
+function limited(words: string[], { onlyHosts, stepDir }: StepContext): string[] {
+  if (!onlyHosts) return words;
+  const file = join(stepDir, "ansible-limit.txt");
+  writeFileSync(file, `${onlyHosts.join("\n")}\n`);
+  return words.toSpliced(words.includes("--") ? words.indexOf("--") : words.length, 0, `--limit=@${file}`);
+}
+
+/** Undefined where they cannot be told, as when a later playbook of the call was never loaded. */
+function unfinishedHosts(tally: Tally, { loaded }: Report, { args }: PlaybookCall): string[] | undefined {
+  if (args.playbooks.length > 1) return undefined;
+  if (!tally.endedEarly) return [...tally.lostHosts.keys()];
+  return loaded && targetsOf(loaded).map(({ name }) => name);
+}
+
+function saveFailures(failures: Failure[], stepDir: string): void {
+  if (failures.length === 0) return;
+  try {
+    writeFileSync(join(stepDir, "ansible-failures.log"), formatFailures(failures), { mode: 0o600 });
+  } catch {
+    // The disk is full. The outcome still names the first.
+  }
 }
 
 /** From the file's start, so that after `resume` the earlier events are simply read again. */

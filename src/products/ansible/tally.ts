@@ -1,9 +1,11 @@
-import type { HostCounts, Progress, Timing } from "../../model/step.ts";
+import type { Fault } from "../../model/evidence.ts";
+import type { HostCounts, HostRecap, Progress, Timing } from "../../model/step.ts";
 import { InstallerPhases } from "../openshift-ansible/phases.ts";
 import type { EventOf, PlaybookEvent } from "./events.ts";
+import { reasonIn } from "./reason.ts";
+import { faultOfRetry } from "./retries.ts";
 
 const KEPT_FAILURES = 500;
-const SLOWEST_TASKS = 10;
 
 export type Failure = EventOf<"result"> & { task: string; phase?: string };
 
@@ -28,6 +30,11 @@ export class Tally {
   /** By host, the handlers that were notified and have not run. */
   readonly pendingHandlers = new Map<string, Set<string>>();
   readonly lostHosts = new Map<string, "failed" | "unreachable">();
+  /** Those that a task has started on, and the delegates that failed. */
+  readonly involvedHosts = new Set<string>();
+  recap: HostRecap[] = [];
+  /** How many tasks each play of the present playbook lists, where that is known. */
+  taskCounts: (number | null)[] = [];
 
   readonly #phases = new InstallerPhases();
   readonly #tasks = new Map<string, TaskRecord>();
@@ -36,7 +43,12 @@ export class Tally {
   #done = { ok: new Set<string>(), changed: new Set<string>(), skipped: new Set<string>() };
   #play?: EventOf<"play">;
   #task?: TaskRecord;
-  #retry?: EventOf<"retry">;
+  /** By host, while its task retries. */
+  readonly #retries = new Map<string, EventOf<"retry">>();
+  #plays = 0;
+  #tasksInPlay = new Set<string>();
+  #taskSince = 0;
+  #wasAborted = false;
   #at = 0;
 
   add(event: PlaybookEvent): void {
@@ -44,7 +56,14 @@ export class Tally {
     this.#at = event.at;
     this.started = true;
     switch (event.event) {
+      case "playbook":
+        this.#plays = event.plays ?? 0;
+        break;
+      case "aborted":
+        this.#wasAborted = true;
+        break;
       case "play":
+        this.#tasksInPlay = new Set();
         this.#play = event;
         this.#task = undefined;
         this.matchedPlays++;
@@ -60,9 +79,13 @@ export class Tally {
         break;
       case "start":
         this.#awaited.set(event.host, event.id);
+        this.involvedHosts.add(event.host);
         break;
       case "retry":
-        this.#retry = event;
+        this.#retries.set(event.host, event);
+        break;
+      case "item":
+        this.#retries.delete(event.host);
         break;
       case "result":
         this.#addResult(event);
@@ -74,14 +97,19 @@ export class Tally {
         this.#phases.add(event);
         break;
       case "stats":
+        this.recap = event.recap.map(({ failures, ...counts }) => ({ ...counts, failed: failures }));
         this.#settle(event.failed);
         break;
     }
   }
 
-  #startTask({ id, name, gathering, answers = [] }: EventOf<"task">): void {
+  #startTask({ id, at, name, gathering, uncounted, answers = [] }: EventOf<"task">): void {
     const task = this.#tasks.get(id) ?? { name, gathering, answers, seconds: 0 };
-    if (task !== this.#task) this.#done = { ok: new Set(), changed: new Set(), skipped: new Set() };
+    if (task !== this.#task) {
+      this.#done = { ok: new Set(), changed: new Set(), skipped: new Set() };
+      this.#taskSince = at;
+    }
+    if (!uncounted) this.#tasksInPlay.add(id);
     task.name = name;
     this.#tasks.set(id, task);
     this.#task = task;
@@ -91,7 +119,8 @@ export class Tally {
     const { host, id, status } = result;
     const task = this.#tasks.get(id);
     if (this.#awaited.get(host) === id) this.#awaited.delete(host);
-    if (this.#retry?.host === host) this.#retry = undefined;
+    this.#retries.delete(host);
+    if (result.delegate) this.involvedHosts.add(result.delegate);
     if (status === "failed" || status === "unreachable") this.lostHosts.set(host, status);
     else if (status === "ignored" || status === "rescued") this.#forgiven[status].add(host);
     else if (task === this.#task) this.#done[status].add(host);
@@ -106,7 +135,7 @@ export class Tally {
   }
 
   #asFailure(result: EventOf<"result">): Failure {
-    return { ...result, task: this.#tasks.get(result.id)?.name ?? "", phase: this.#phases.current };
+    return { ...result, task: this.nameOf(result.id), phase: this.#phases.current };
   }
 
   /** Ansible's own count has the last word on which failures were rescued. */
@@ -137,13 +166,38 @@ export class Tally {
   }
 
   progress(): Progress {
-    const retry = this.#retry && ` (retry ${this.#retry.number} of ${this.#retry.limit} on ${this.#retry.host})`;
+    const [retry] = this.#retries.values();
+    const why = retry && reasonIn(retry.details);
     return {
       stage: this.#phases.current ?? (this.#play && titleOf(this.#play)),
-      detail: this.#task && `${this.#task.name}${retry ?? ""}`,
+      position: this.#position(),
+      detail: this.#play ? this.#task?.name : "Loading the playbook",
+      detailSince: this.#task && new Date(this.#taskSince * 1000).toISOString(),
+      retry: retry && `retry ${retry.number} of ${retry.limit} on ${retry.host}${why ? `: ${why}` : ""}`,
       awaiting: this.awaitedHosts,
       hosts: this.#play && this.#counts(this.#play.hosts),
     };
+  }
+
+  #position(): string | undefined {
+    const number = this.#play?.number;
+    if (!number) return undefined;
+    const [started, listed] = [this.#tasksInPlay.size, this.taskCounts[number - 1] ?? 0];
+    const task = started === 0 ? "" : `, task ${started}${listed >= started ? ` of ${listed}` : ""}`;
+    return `play ${number} of ${this.#plays}${task}`;
+  }
+
+  /** Ansible ended the playbook for all hosts, also for those that had not failed. */
+  get endedEarly(): boolean {
+    return this.#wasAborted || !this.finished || (this.#play?.number ?? 0) < this.#plays;
+  }
+
+  nameOf(taskId: string): string {
+    return this.#tasks.get(taskId)?.name ?? "";
+  }
+
+  retryFaults(): Fault[] {
+    return [...this.#retries.values()].flatMap((retry) => faultOfRetry(this.nameOf(retry.id), retry) ?? []);
   }
 
   /** `ok`, `changed` and `skipped` count hosts in the current task; the others, in the whole run. */
@@ -161,14 +215,14 @@ export class Tally {
     };
   }
 
-  /** `endedAt` counts for a task that was still running. */
-  slowestTasks(endedAt: number): Timing[] {
+  /** The slowest first. `endedAt` counts for a task that was still running. */
+  timings(endedAt: number): Timing[] {
     const unfinished = this.finished ? 0 : Math.max(0, endedAt - this.#at);
     const timings = this.tasks.map((task) => ({
       name: task.name,
       seconds: Number((task.seconds + (task === this.#task ? unfinished : 0)).toFixed(2)),
     }));
-    return timings.sort((a, b) => b.seconds - a.seconds).slice(0, SLOWEST_TASKS);
+    return timings.sort((a, b) => b.seconds - a.seconds);
   }
 }
 

@@ -109,15 +109,8 @@ test("logins and become are tried as the inventory gives them, and capture uses 
     env: box.env,
     stdin: "ignore",
   });
-  const { json, stdout } = await box.json([
-    "ansible-playbook",
-    "-i",
-    "inventory",
-    ...vault,
-    "--key-file",
-    sshd.key,
-    "site.yml",
-  ]);
+  box.write("rerack.yaml", planOf(["-i", "inventory", ...vault, "--key-file", sshd.key, "site.yml"]));
+  const { json, stdout } = await box.json(["run"]);
   const statuses = (id) => Object.fromEntries(resultsOf(json, id).map(({ host, status }) => [host, status]));
   expect(statuses("ansible-reachable")).toEqual({ good: "pass", "no-sudo": "pass", down: "warn" });
   expect(statuses("ansible-become")).toEqual({ good: "pass", "no-sudo": "warn", down: "skip" });

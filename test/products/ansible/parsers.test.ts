@@ -144,7 +144,8 @@ test("a retry and the hosts still awaited are shown", () => {
   ]);
   expect(tally.progress()).toMatchObject({
     stage: "Play on all",
-    detail: "Task 1 (retry 3 of 30 on b)",
+    detail: "Task 1",
+    retry: "retry 3 of 30 on b",
     awaiting: ["b"],
     hosts: { total: 2, changed: 1 },
   });

@@ -5,11 +5,11 @@ import { startSshd } from "../../lab/sshd.ts";
 import { RERACK, until } from "../../support/sandbox.ts";
 import { ANSIBLES, ansibleBox, lastRun, playbook } from "./support.ts";
 
-async function inTerminal(box, args) {
+async function inTerminal(box, args, program = RERACK) {
   const tmux = (...words) =>
     execa("tmux", ["-S", box.path("tmux"), ...words], { env: box.env, cwd: box.dir, reject: false });
   onTestFinished(() => tmux("kill-server").then(() => {}));
-  const script = `trap : INT HUP; PATH='${box.env.PATH}' ${process.execPath} ${RERACK} ${args}; echo $? > code; read done`;
+  const script = `trap : INT HUP; PATH='${box.env.PATH}' ${process.execPath} ${program} ${args}; echo $? > code; read done`;
   await tmux("new-session", "-d", "-x", "120", "-y", "50", "sh", "-c", script);
   const screen = async () => (await tmux("capture-pane", "-p", "-J", "-S", "-200")).stdout;
   const sees = (text) =>
@@ -60,7 +60,54 @@ test.for(ANSIBLES)("prompts are seen and answered at a terminal, on the %s Ansib
   expect(await terminal.exitCode()).toBe(0);
   expect(box.read("answers")).toBe("green unseen large\n");
   // The live list is back, in place of Ansible's own output.
-  expect(await terminal.screen()).not.toMatch(/not-shown|unseen|PLAY RECAP/);
+  expect(await terminal.screen()).not.toMatch(/not-shown|unseen|PLAY RECAP \*/);
+});
+
+test.for(ANSIBLES)(
+  "messages, warnings, diffs and the recap stay above the list, on the %s Ansible",
+  async (which, context) => {
+    const box = ansibleBox(context, which, {
+      motd: "old line\n",
+      "site.yml": playbook(
+        { hosts: "nobody" },
+        {
+          hosts: "a",
+          tasks: [
+            { copy: { dest: "{{ playbook_dir }}/motd", content: "new line\n" } },
+            { debug: { msg: "hidden" }, no_log: true },
+            { debug: { msg: "About to erase {{ item }}" }, loop: ["sda"] },
+            { pause: { prompt: "Is that right" } },
+          ],
+        },
+      ),
+    });
+    const terminal = await inTerminal(box, "--no-checks ansible-playbook -i inventory --check --diff site.yml");
+    await terminal.sees("Is that right:");
+    expect(await terminal.screen()).toMatch(
+      /\[WARNING\].*nobody.*-old line\s+\+new line.*a: About to erase sda\s.*Is that right:/s,
+    );
+    await terminal.answer("Is that right:", "yes", { raw: true });
+    expect(await terminal.exitCode()).toBe(0);
+    expect(await terminal.screen()).toMatch(/a : ok=4 {2}changed=1/);
+    expect(await terminal.screen()).not.toContain("hidden");
+  },
+);
+
+test("a shim, and a stdout callback of the user's, keep their output at a terminal", async (context) => {
+  const files = { "site.yml": playbook({ hosts: "localhost", tasks: [{ debug: null }] }) };
+  const shimmed = ansibleBox(context, "system", files, { RERACK_OPTIONS: "--no-checks" });
+  await shimmed.rerack(["shim", "shims"]);
+  await (await inTerminal(shimmed, "site.yml", shimmed.path("shims/ansible-playbook"))).sees("PLAY RECAP *");
+  const own = ansibleBox(context, "system", files, { ANSIBLE_STDOUT_CALLBACK: "minimal" });
+  await (await inTerminal(own, "--no-checks ansible-playbook site.yml")).sees("localhost | SUCCESS");
+});
+
+test("a password is asked for at the terminal although the output goes to a pipe", async (context) => {
+  const box = ansibleBox(context, "system", { "site.yml": playbook({ hosts: "localhost", tasks: [{ debug: null }] }) });
+  const terminal = await inTerminal(box, "--no-checks ansible-playbook -K site.yml 2>&1 | cat");
+  await terminal.answer("BECOME password:", "not-shown");
+  await terminal.sees("passed in");
+  expect(await terminal.screen()).not.toMatch(/not-shown|Can not control echo/);
 });
 
 test("ssh's question about a new host key stays on the screen, and Ctrl-C ends the run", async (context) => {

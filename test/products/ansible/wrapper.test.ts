@@ -108,7 +108,7 @@ describe.for(ANSIBLES)("on the %s Ansible", (which) => {
       ...["TASK [Listen]", "failed: [b] (item=one)"],
     ]);
     const events = run.read("ansible-events.jsonl");
-    expect(events).toMatch(/"event": "retry", "host": "b".*"limit": 1, "number": 1/);
+    expect(events).toMatch(/"event": "retry", .*"host": "b".*"limit": 1, "number": 1/);
     expect(events).not.toMatch(/only-an-argument|Hide Gr0up/);
     const bundled = execFileSync("tar", ["-xzOf", json.bundle], { encoding: "utf8", maxBuffer: 1e9 });
     expect(bundled).toMatch(/python version = /);

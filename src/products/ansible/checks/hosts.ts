@@ -6,6 +6,7 @@ import type { Lab } from "../../../model/lab.ts";
 import type { Host } from "../../../model/plan.ts";
 import { SshError } from "../../../model/ssh.ts";
 import { withDeadline } from "../../../process/timers.ts";
+import { type OptionName, valuesOf } from "../arguments.ts";
 import type { PlaybookCall } from "../call.ts";
 import { asAnsibleBoolean } from "../config-file.ts";
 import { checksHostKey } from "../host-keys.ts";
@@ -59,16 +60,22 @@ function targetCheck(
   };
 }
 
+function isPiped({ args }: PlaybookCall, option: OptionName): boolean {
+  return valuesOf(args, option).at(-1) === "-";
+}
+
 /** Once for both checks, so that a silent host costs one timeout and a wrong password one try. */
 function tryLogin({ inspected, host, call }: Target, lab: Lab, signal: AbortSignal): Promise<Verdict> {
   return lab.once(`ansible login ${JSON.stringify(host)}`, async () => {
     const isUnknown = inspected.unresolved.some((name) => !/become|sudo/.test(name));
-    if (isUnknown || passwordPrompts(call).includes("--ask-pass")) return skip("Only the run will know its login.");
+    const isAsked = passwordPrompts(call).includes("--ask-pass") || isPiped(call, "--connection-password-file");
+    if (isUnknown || isAsked) return skip("Only the run will know its login.");
     try {
       await withDeadline(lab.plan.checkTimeoutSeconds, (signal) => lab.ssh.exec(host, ["true"], { signal }), signal);
       return pass("The inventory's login works.");
     } catch (error) {
       if (!(error instanceof SshError)) return warn(`There is no login to it: ${messageOf(error)}.`, UNREACHABLE_FIX);
+      if (error.failure === "held-back") return skip("It answers. Its password is left for Ansible to try.");
       if (error.failure === "host-key" && !checksHostKey(inspected, call)) {
         return warn(`Ansible ignores host keys, but rerack cannot capture logs from it: ${error.message}.`, error.fix);
       }
@@ -88,17 +95,18 @@ async function judgeBecome(target: Target, lab: Lab, signal: AbortSignal): Promi
   if (!(asAnsibleBoolean(variables.ansible_become) ?? inPlays)) return undefined;
   const method = variables.ansible_become_method ?? keywords.become_method ?? "sudo";
   if (!/(^|\.)sudo$/.test(method)) return skip(`Only sudo is checked, and it uses ${method}.`);
-  if (unresolved.some((name) => /become|sudo/.test(name)) || passwordPrompts(call).includes("--ask-become-pass")) {
+  const isAsked = passwordPrompts(call).includes("--ask-become-pass") || isPiped(call, "--become-password-file");
+  if (isAsked || unresolved.some((name) => /become|sudo/.test(name))) {
     return skip("Only the run will know its become password.");
   }
-  if (!host.local && (await tryLogin(target, lab, signal)).status !== "pass") return skip("There is no login to it.");
+  if (!host.local && (await tryLogin(target, lab, signal)).status !== "pass")
+    return skip("rerack has not logged in to it.");
   const options = { become: true, signal, timeoutSeconds: lab.plan.checkTimeoutSeconds };
-  const refusal = await lab.ssh
-    .exec(host, ["true"], options)
-    .then(
-      ({ exitCode, stderr }) => (exitCode === 0 ? undefined : printable(stderr).trim() || `sudo exits ${exitCode}`),
-      messageOf,
-    );
+  const refusal = await lab.ssh.exec(host, ["true"], options).then(
+    ({ exitCode, stderr }) => (exitCode === 0 ? undefined : printable(stderr).trim() || `sudo exits ${exitCode}`),
+    (error) => (error instanceof SshError && error.failure === "held-back" ? error : messageOf(error)),
+  );
+  if (refusal instanceof SshError) return skip("Its sudo password is left for Ansible to try.");
   if (refusal === undefined) return pass("The user can become root.");
   return warn(
     `The user cannot become root: ${refusal}`,

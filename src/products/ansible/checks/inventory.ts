@@ -1,11 +1,12 @@
 import { existsSync } from "node:fs";
-import { pass, skip } from "../../../checks/verdicts.ts";
+import { pass, skip, warn } from "../../../checks/verdicts.ts";
 import { countOf, someOf } from "../../../formats/text.ts";
 import type { Check, Verdict } from "../../../model/check.ts";
+import type { Lab } from "../../../model/lab.ts";
 import { labelOf, type PlaybookCall } from "../call.ts";
-import { inventoryPaths, isDynamic } from "../inputs.ts";
+import { inventoryPaths, isDynamic, isEmptyFolder } from "../inputs.ts";
 import type { Inspection, Loaded } from "../inspection.ts";
-import { callsToCheck, EMPTY_LIMIT, inspectionProbe, notLoaded } from "./probe.ts";
+import { callsToCheck, EMPTY_LIMIT, inspectionProbe, notLoaded, wholeMessage } from "./probe.ts";
 import { isInventoryError } from "./syntax.ts";
 
 const SEE_GROUPS = "`ansible-inventory -i INVENTORY --graph` shows what Ansible makes of it.";
@@ -16,22 +17,28 @@ export const inventoryCheck: Check = {
   stage: "input",
   probes: (lab, trigger) =>
     callsToCheck(lab, trigger).map((call) =>
-      inspectionProbe(call, lab, trigger, (inspection) => judgeInventory(call, inspection)),
+      inspectionProbe(call, lab, trigger, (inspection) => judgeInventory(call, inspection, lab)),
     ),
 };
 
-function judgeInventory(call: PlaybookCall, inspection: Inspection): Verdict | Verdict[] {
+function judgeInventory(call: PlaybookCall, inspection: Inspection, lab: Lab): Verdict | Verdict[] {
   const { error, loaded, partialInventory, stderr } = inspection;
   const paths = inventoryPaths(call);
   const unread = paths.filter((path) => !(partialInventory && isDynamic(path)) && isUnread(path, stderr));
   if (error && isInventoryError(error)) {
-    if (unread.length > 0) return unread.map((path) => unreadSource(path, stderr, "fail"));
+    const output = wholeMessage(inspection, lab);
+    if (unread.length > 0) return unread.map((path) => ({ ...unreadSource(path, stderr, "fail"), output }));
     const fix = EMPTY_LIMIT.test(error.message) ? `Correct --limit. ${SEE_GROUPS}` : "Name an inventory with -i.";
-    return { status: "fail", message: error.message, fix, ...call.step?.place };
+    return { status: "fail", message: error.message, fix, output, ...call.step?.place };
   }
   if (unread.length > 0) {
     const isFatal = loaded !== undefined && !error && !partialInventory && leavesPlaysEmpty(loaded);
-    return unread.map((path) => unreadSource(path, stderr, isFatal ? "fail" : "warn"));
+    if (paths.every(isEmptyFolder)) return warn(`The inventory folder ${someOf(paths)} is empty.`, SEE_GROUPS);
+    return unread.map((path) =>
+      isFatal
+        ? { ...unreadSource(path, stderr, "fail"), output: wholeMessage(inspection, lab) }
+        : unreadSource(path, stderr, "warn"),
+    );
   }
   if (partialInventory) return skip("The inventory is dynamic, so it is not read offline.");
   if (error || !loaded) return notLoaded(call, inspection);
@@ -45,9 +52,9 @@ function isUnread(path: string, stderr: string): boolean {
   return !existsSync(path) || squeeze(stderr).includes(squeeze(`Unable to parse ${path} as an inventory source`));
 }
 
+/** A play that runs before the empty ones may write the inventory, or add hosts. */
 function leavesPlaysEmpty({ plays, hosts }: Loaded): boolean {
-  const isEmpty = hosts.every((host) => host.implicit);
-  return isEmpty && plays.some((play) => play.hosts.length === 0) && !plays.some((play) => play.addsHosts);
+  return hosts.every((host) => host.implicit) && plays[0]?.hosts.length === 0 && !plays.some((play) => play.addsHosts);
 }
 
 // The parsers' own messages are not passed on: they quote the line, which may hold a password.

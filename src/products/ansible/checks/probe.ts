@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { stripVTControlCharacters } from "node:util";
 import { skip } from "../../../checks/verdicts.ts";
 import type { CheckTrigger, Probe, Verdict } from "../../../model/check.ts";
 import type { Lab } from "../../../model/lab.ts";
@@ -84,6 +85,11 @@ export function loadedProbe(
   return inspectionProbe(call, lab, trigger, (inspection, signal) =>
     inspection.loaded && !inspection.error ? judge(inspection.loaded, signal) : notLoaded(call, inspection),
   );
+}
+
+/** What the bare call would have printed, for a wrapped one that is refused. */
+export function wholeMessage({ stderr }: Inspection, { plan }: Lab): string | undefined {
+  return plan.wrapped ? stripVTControlCharacters(stderr) : undefined;
 }
 
 export function notLoaded(call: PlaybookCall, { error, problem }: Inspection): Verdict {

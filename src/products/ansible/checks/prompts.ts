@@ -1,6 +1,7 @@
 import { fail, orPass, warn } from "../../../checks/verdicts.ts";
 import { someOf } from "../../../formats/text.ts";
 import type { Check, Verdict } from "../../../model/check.ts";
+import type { Lab } from "../../../model/lab.ts";
 import { hasOption } from "../arguments.ts";
 import { labelOf, type PlaybookCall } from "../call.ts";
 import { unknownHostKeys } from "../host-keys.ts";
@@ -25,7 +26,7 @@ export const promptsCheck: Check = {
       return {
         ...probe,
         async run(signal) {
-          const verdicts = [...judgeFlags(call), await probe.run(signal)].flat();
+          const verdicts = [...judgeFlags(call, lab), await probe.run(signal)].flat();
           return orPass(verdicts, `${labelOf(call.args)} asks nothing that needs a terminal.`);
         },
       };
@@ -33,7 +34,9 @@ export const promptsCheck: Check = {
   },
 };
 
-function judgeFlags(call: PlaybookCall): Verdict[] {
+function judgeFlags(call: PlaybookCall, lab: Lab): Verdict[] {
+  // A wrapped call keeps its stdin, where the answers may be waiting.
+  if (lab.plan.wrapped) return [];
   const place = call.step?.place;
   const verdicts = passwordPrompts(call).map((flag) => {
     // Ansible goes on without the other two, and may not need them.

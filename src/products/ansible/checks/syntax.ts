@@ -1,6 +1,8 @@
 import { fail, pass, warn } from "../../../checks/verdicts.ts";
 import type { Check, Verdict } from "../../../model/check.ts";
+import type { Lab } from "../../../model/lab.ts";
 import { labelOf, type PlaybookCall } from "../call.ts";
+import type { Inspection } from "../inspection.ts";
 import type { LoadError } from "../load-error.ts";
 import {
   callsToCheck,
@@ -10,6 +12,7 @@ import {
   MISSING_MODULE,
   MISSING_ROLE,
   notChecked,
+  wholeMessage,
 } from "./probe.ts";
 
 /** The syntax check templates a play's keywords without what earlier plays and prompts would have set. */
@@ -22,7 +25,7 @@ export const syntaxCheck: Check = {
   stage: "input",
   probes: (lab, trigger) =>
     callsToCheck(lab, trigger).map((call) =>
-      inspectionProbe(call, lab, trigger, ({ error }) => judgeSyntax(call, error)),
+      inspectionProbe(call, lab, trigger, (inspection) => judgeSyntax(call, inspection, lab)),
     ),
 };
 
@@ -30,8 +33,19 @@ export function isInventoryError({ message }: LoadError): boolean {
   return EMPTY_LIMIT.test(message) || /No inventory was parsed|failed to parse inventory source/i.test(message);
 }
 
-function judgeSyntax(call: PlaybookCall, error: LoadError | undefined): Verdict {
+function judgeSyntax(call: PlaybookCall, inspection: Inspection, lab: Lab): Verdict | Verdict[] {
+  const { error, loaded } = inspection;
   const label = labelOf(call.args);
+  const missing = (loaded?.plays ?? []).flatMap(({ missingFiles, file, line }) =>
+    missingFiles.map((name) =>
+      warn(
+        `vars_files names ${name}, which is not there.`,
+        "Correct the path, unless an earlier play writes the file.",
+        file ? { file, line } : undefined,
+      ),
+    ),
+  );
+  if (missing.length > 0 && (!error || MISSING_FILE.test(error.message))) return missing;
   if (!error) return pass(`Ansible can load ${label}.`);
   if (isInventoryError(error)) return notChecked(call, "the inventory is at fault");
   // `rerack check FILE` is given no vault password.
@@ -47,7 +61,10 @@ function judgeSyntax(call: PlaybookCall, error: LoadError | undefined): Verdict 
   }
   // Ansible loads each playbook only when the one before it has run, which may install what it needs.
   const isInstallable = [MISSING_ROLE, MISSING_MODULE].some((pattern) => pattern.test(error.message));
-  return (isInstallable && call.args.playbooks.length > 1 ? warn : fail)(message, fixFor(error), place);
+  // Scripts tell a wrong vault password by Ansible's own exit code.
+  const isLeftToAnsible = lab.plan.wrapped !== undefined && /vault|decrypt/i.test(error.message);
+  if (isLeftToAnsible || (isInstallable && call.args.playbooks.length > 1)) return warn(message, fixFor(error), place);
+  return { ...fail(message, fixFor(error), place), output: wholeMessage(inspection, lab) };
 }
 
 function fixFor({ message, file }: LoadError): string {
