@@ -1,11 +1,10 @@
-import { ANSIBLE_LITERALS } from "../reading/ansible-output.ts";
+import { ANSIBLE_LITERALS, PASSED_LITERALS, TASK_LITERALS } from "../reading/ansible-output.ts";
 import { UNIT_LITERALS } from "../reading/units.ts";
 import { COMMAND_LITERALS } from "../records/commands.ts";
 import { MARKUP_LITERALS } from "../records/messages.ts";
-import type { Cursor } from "../records/read-records.ts";
-import { indexLiterals, type Literal } from "./literal-index.ts";
+import { foldLiteral, indexLiterals, type Literal } from "./literal-index.ts";
 import { type Compiled, patternTest, ROLES } from "./pattern.ts";
-import { clearsAll, isHint, type Signature } from "./signature.ts";
+import { clearsAll, isHint, isSymptom, type Signature } from "./signature.ts";
 
 export interface Match {
   signature: Signature;
@@ -17,10 +16,8 @@ export interface Match {
 export interface Matcher {
   /** The folded texts without which no line is looked at. */
   literals: string[];
-  /** Moves the cursor to the next line that is worth a look. */
-  skip(bytes: Uint8Array, cursor: Cursor, withHints: boolean): void;
-  /** Whether a text may clear a match, or be what one needs. */
-  mayAffectOthers(text: string): boolean;
+  /** The `SIGNS` of the line from `start` to `end`. A literal may begin before it, at `from`. */
+  signsIn(bytes: Uint8Array, from: number, start: number, end: number): number;
   /** What one message matches. On a harmless one, only that it is harmless, and what it clears. */
   match(message: string): Match[];
   matchTask(name: string): Signature[];
@@ -37,22 +34,31 @@ interface Rule extends Omit<Match, "index"> {
   isExcluded(text: string): boolean;
 }
 
-/** The kinds of literal. */
-const [ALWAYS, HINT, AFFECTS_OTHERS] = [1, 2, 4];
+/** What a line may turn out to be, going by its literals. */
+export const SIGNS = { structure: 1, passed: 2, cause: 4, symptom: 8, hint: 16, affectsOthers: 32, task: 64 };
+
+function signOf(signature: Signature, role: Match["role"]): number {
+  if (role !== "match" || clearsAll(signature)) return SIGNS.affectsOthers;
+  // A harmless line matters only if something else matches it too.
+  if (signature.means === "harmless") return 0;
+  return isHint(signature) ? SIGNS.hint : isSymptom(signature) ? SIGNS.symptom : SIGNS.cause;
+}
 
 export function createMatcher(signatures: Compiled[]): Matcher {
-  const structure = [...ANSIBLE_LITERALS, ...COMMAND_LITERALS, ...UNIT_LITERALS, ...MARKUP_LITERALS];
-  const entries = structure.map((literal): Literal<Rule | undefined> => [literal, undefined, ALWAYS]);
+  const having = (sign: number, texts: string[]): Literal<Rule | undefined>[] =>
+    texts.map((text) => [foldLiteral(text), undefined, sign]);
+  const entries = [
+    ...having(SIGNS.structure, [...ANSIBLE_LITERALS, ...COMMAND_LITERALS, ...UNIT_LITERALS, ...MARKUP_LITERALS]),
+    ...having(SIGNS.passed, PASSED_LITERALS),
+    ...having(SIGNS.task, TASK_LITERALS),
+  ];
   for (const { signature, literals } of signatures) {
     const isExcluded = anyOf(signature.unless);
     for (const role of ROLES) {
-      const affectsOthers = role !== "match" || clearsAll(signature);
-      const kinds = affectsOthers ? ALWAYS | AFFECTS_OTHERS : isHint(signature) ? HINT : ALWAYS;
+      const sign = signOf(signature, role);
       for (const source of signature[role] ?? []) {
         const rule = { signature, role, test: patternTest(source), isExcluded };
-        // A harmless line matters only if something else matches it too.
-        const wanted = signature.means === "harmless" ? 0 : kinds;
-        for (const literal of literals[source] ?? []) entries.push([literal, rule, wanted]);
+        for (const literal of literals[source] ?? []) entries.push([literal, rule, sign]);
       }
     }
   }
@@ -62,8 +68,7 @@ export function createMatcher(signatures: Compiled[]): Matcher {
     .map(({ signature }) => ({ signature, has: anyOf(signature.tasks) }));
   return {
     literals: entries.map(([literal]) => literal),
-    skip: (bytes, cursor, withHints) => index.skip(bytes, cursor, withHints ? ALWAYS | HINT : ALWAYS),
-    mayAffectOthers: (text) => index.holds(text, AFFECTS_OTHERS),
+    signsIn: index.kindsIn,
     match(message) {
       const matches: Match[] = [];
       let telling: string | undefined;

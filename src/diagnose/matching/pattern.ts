@@ -1,4 +1,4 @@
-import { foldLiteral } from "./literal-index.ts";
+import { foldLiteral, MAX_LITERAL_LENGTH } from "./literal-index.ts";
 import type { Signature } from "./signature.ts";
 
 export const ROLES = ["match", "needs", "clearedBy"] as const;
@@ -27,7 +27,7 @@ export function patternTest(source: string): (text: string) => RegExpExecArray |
 }
 
 /** Once literals are this long, multiplying them by further alternatives only makes the index larger. */
-const LONG_ENOUGH = 11;
+const LONG_ENOUGH = 16;
 const MAX_CHOICES = 40;
 
 interface Part {
@@ -79,7 +79,7 @@ export function requiredLiterals(source: string): string[] {
     return { exact: isExact ? run : undefined, required };
   }
 
-  return [...new Set(alternatives().required)];
+  return [...new Set(alternatives().required.map((literal) => literal.slice(0, MAX_LITERAL_LENGTH)))];
 }
 
 function better(one: string[], other: string[]): string[] {

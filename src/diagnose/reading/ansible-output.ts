@@ -11,22 +11,13 @@ type Word = "error" | "abort" | "summary" | "ignoring" | "rescued" | "retrying" 
 
 /** The folded texts by which the lines below are found. */
 export const ANSIBLE_LITERALS = [
-  ...["task[", "play[", "handler[", "playrecap", "unreachable=", "...ignoring", "failed-retrying"],
-  ...[
-    "fatal:[",
-    "failed:[",
-    "ok:[",
-    "changed:[",
-    "skipping:[",
-    "[error]:taskfailed",
-    "failed!=",
-    "failedrc=",
-    "tasksrecap",
-    "[warning]:",
-    "unreachable!",
-  ],
+  ...["play[", "playrecap", "unreachable=", "...ignoring", "failed-retrying"],
+  ...["fatal:[", "failed:[", "[error]:taskfailed", "failed!=", "failedrc=", "tasksrecap", "[warning]:", "unreachable!"],
   ...["failuresummary:", "task:", "anexceptionoccurredduring", "...rescued"],
 ];
+
+export const TASK_LITERALS = ["task[", "handler["];
+export const PASSED_LITERALS = ["ok:[", "changed:[", "skipping:["];
 
 const MARK = new RegExp(
   [

@@ -25,16 +25,12 @@ const MOST_REMEMBERED_CHARACTERS = 16e6;
 const COST_OF_AN_ENTRY = 200;
 const NOTHING: Message[] = [];
 
-const readers = new WeakMap<Matcher, (record: LogRecord) => Message[]>();
-
 /** Gives the messages of a record that match something, or that shape a playbook's output. */
-export function meaningsFor(matcher: Matcher): (record: LogRecord) => Message[] {
-  const existing = readers.get(matcher);
-  if (existing) return existing;
+export function rememberMeanings(matcher: Matcher): (record: LogRecord) => Message[] {
   // By who said it and then by what was said, so that no key has to be put together for most lines.
   const remembered = new Map<string, Map<string, Message[]>>();
   let characters = 0;
-  const read = (record: LogRecord): Message[] => {
+  return (record) => {
     const { host, unit, level, body, text } = record;
     const speaker = body.length === text.length ? "" : `${host} ${unit} ${level}`;
     const known = remembered.get(speaker)?.get(body);
@@ -48,8 +44,6 @@ export function meaningsFor(matcher: Matcher): (record: LogRecord) => Message[] 
     remembered.set(speaker, (remembered.get(speaker) ?? new Map()).set(body, messages));
     return messages;
   };
-  readers.set(matcher, read);
-  return read;
 }
 
 function meaningOf({ text: line, level }: LogRecord, matcher: Matcher): Message[] {

@@ -1,12 +1,13 @@
 // Follows one log from top to bottom. Its last command decides, without what was ignored or has cleared.
 import type { Bytes } from "../../formats/byte-stream.ts";
-import type { Matcher } from "../matching/matcher.ts";
+import { type Matcher, SIGNS } from "../matching/matcher.ts";
 import { clearsAll, isHint, isSymptom, type Signature } from "../matching/signature.ts";
-import { type LogExtent, type RecordReader, readRecords } from "../records/read-records.ts";
+import { type LogExtent, type RecordReader, readRecords, type Use } from "../records/read-records.ts";
 import type { LogRecord } from "../records/record.ts";
 import { addHit, type Hit, isError, type Standing, type Tallies, type Tally } from "./hits.ts";
-import { type Message, meaningOfFolds, meaningsFor, type RatedMatch } from "./line-meaning.ts";
-import { Playbook } from "./playbook.ts";
+import { type Message, meaningOfFolds, type RatedMatch, rememberMeanings } from "./line-meaning.ts";
+import { rememberSigns } from "./line-signs.ts";
+import { LONGEST_RESCUE, Playbook } from "./playbook.ts";
 import { type Death, Services } from "./services.ts";
 
 export interface LogFacts extends LogExtent {
@@ -33,6 +34,10 @@ export async function readLog(text: Bytes, matcher: Matcher, isService = false):
 const CLOSING_ERRORS = 4;
 /** Only a paste is folded throughout, and pastes are short. */
 const LONGEST_PASTE = 500;
+/** A host that goes on shows within this many tasks. */
+const FIRST_TASKS_OF_A_RESCUE = 3;
+/** A literal that a fold has cut starts within this many bytes before its last line. */
+const FOLD_REACH = 64;
 /** The block that starts with `[ERROR]:` quotes the playbook, with line numbers. */
 const PLAYBOOK_EXCERPT = /^\d+ (?:- |#|[\w.]+:)/;
 
@@ -48,8 +53,16 @@ class Stretch {
   lastRow?: Hit;
 }
 
+/** What was worked out for one log serves the next. */
+const memories = new WeakMap<
+  Matcher,
+  { signsOf: ReturnType<typeof rememberSigns>; meaningOf: ReturnType<typeof rememberMeanings> }
+>();
+
 export function createLogReader(matcher: Matcher, isServiceLog = false): LogReader {
-  const meaningOf = meaningsFor(matcher);
+  const memory = memories.get(matcher) ?? { signsOf: rememberSigns(matcher), meaningOf: rememberMeanings(matcher) };
+  memories.set(matcher, memory);
+  const { signsOf, meaningOf } = memory;
   const needsMet = new Map<Signature, Hit>();
   let stretch = new Stretch();
   let superseded: Tally[] = [];
@@ -57,6 +70,10 @@ export function createLogReader(matcher: Matcher, isServiceLog = false): LogRead
   let command = 0;
   let order = 0;
   let isAnsibleLog = false;
+  /** Of the line that is being read. */
+  let signs = SIGNS.affectsOthers;
+  /** A passed result, perhaps a skipped line, has followed the last task or retry. */
+  let hasResult = false;
 
   function hitOf(record: LogRecord, message: Message, index: number, standing: Standing): Hit {
     const text = message.isFirst ? record.text : message.text;
@@ -139,6 +156,7 @@ export function createLogReader(matcher: Matcher, isServiceLog = false): LogRead
     playbook.follow(mark, message.text);
     const isAwaited = mark.kind === "retrying" || (mark.kind === "task" && playbook.hasPlay && !mark.isPlay);
     if (mark.kind !== "warning") stretch.awaited = isAwaited ? { record, message } : undefined;
+    if (mark.kind === "retrying") hasResult = false;
     if (mark.kind === "recap-row") stretch.lastRow = hitOf(record, message, 0, "plain");
     const isSummarized = mark.kind === "summarized" && playbook.current?.failure.kind === "summary";
     const task = mark.kind === "failed" ? playbook.task : isSummarized ? mark.name : undefined;
@@ -160,7 +178,7 @@ export function createLogReader(matcher: Matcher, isServiceLog = false): LogRead
 
   /** A log that ends where a result is due shows a playbook that did not finish. */
   function noteUnfinished(): void {
-    if (!stretch.awaited) return;
+    if (!stretch.awaited || hasResult) return;
     const { record, message } = stretch.awaited;
     for (const { signature, role, index } of matcher.match(message.text)) {
       if (role !== "match" || !isSymptom(signature) || signature.means) continue;
@@ -169,13 +187,34 @@ export function createLogReader(matcher: Matcher, isServiceLog = false): LogRead
     }
   }
 
+  function useOfLine(): Use {
+    const { playbook } = stretch;
+    if (signs & (SIGNS.passed | SIGNS.task)) hasResult = (signs & SIGNS.passed) !== 0;
+    if (playbook.current) return "read";
+    if (!playbook.isRunning) return signs === SIGNS.hint ? "skip" : "read";
+    // While tasks pass, they matter only as the heading of a failure to come, or to show that a host went on.
+    if (signs & (SIGNS.structure | SIGNS.cause)) return "read";
+    const since = playbook.tasksSinceFailure();
+    if (signs & SIGNS.task) return since <= LONGEST_RESCUE ? "read" : "if-latest";
+    return signs & SIGNS.passed && since <= FIRST_TASKS_OF_A_RESCUE ? "read" : "skip";
+  }
+
   const withNeeds = (tallies: Tally[]): Tally[] =>
     tallies
       .filter(({ signature }) => !signature.needs || needsMet.has(signature))
       .map((tally) => ({ ...tally, support: needsMet.get(tally.signature) }));
 
   return {
-    skip: (block, cursor) => matcher.skip(block, cursor, stretch.playbook.current !== undefined),
+    select(block) {
+      const remembered = signsOf(block);
+      return (start, end, line) => {
+        const mayBeFolded = (line <= LONGEST_PASTE && !isServiceLog) || stretch.playbook.current;
+        signs = mayBeFolded
+          ? matcher.signsIn(block, Math.max(0, start - FOLD_REACH), start, end)
+          : remembered(start, end);
+        return signs === 0 ? "skip" : useOfLine();
+      };
+    },
     read(record, folds) {
       if (record.command !== command) {
         closeRecap();
@@ -185,10 +224,10 @@ export function createLogReader(matcher: Matcher, isServiceLog = false): LogRead
       }
       isAnsibleLog ||= record.format === "ansible-log";
       const isInFailure = stretch.playbook.current !== undefined;
-      if (!isInFailure && isOfService(record) && isCommentary(record) && !matcher.mayAffectOthers(record.body)) return;
+      if (!isInFailure && isOfService(record) && isCommentary(record) && !(signs & SIGNS.affectsOthers)) return;
       const death = record.unit === "systemd" ? stretch.services.follow(record) : undefined;
       for (const message of meaningOf(record)) readMessage(message, record, death);
-      if (record.line > LONGEST_PASTE && (!isInFailure || record.stamp)) return;
+      if ((record.line > LONGEST_PASTE || isServiceLog) && (!isInFailure || record.stamp)) return;
       for (const message of meaningOfFolds(folds(), matcher))
         for (const match of message.matches) note(match, message, record, death);
     },

@@ -5,7 +5,7 @@ import type { Tallies, TaskFailure } from "./hits.ts";
 /** Beyond this many, further failures are not kept. */
 const MAX_FAILURES = 2000;
 /** A rescue that gives up does so within this many tasks. */
-const LONGEST_RESCUE = 25;
+export const LONGEST_RESCUE = 25;
 
 export interface OpenFailure {
   failure: TaskFailure;
@@ -75,6 +75,10 @@ export class Playbook {
       case "recap":
         this.current = undefined;
     }
+  }
+
+  tasksSinceFailure(): number {
+    return this.#taskNumber - (this.#failures.at(-1)?.taskNumber ?? Number.NEGATIVE_INFINITY);
   }
 
   /** The failures that were not ignored, judged by the recap where there is one. */

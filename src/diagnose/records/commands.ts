@@ -3,7 +3,7 @@ import type { LogRecord } from "./record.ts";
 
 /** The folded texts by which the lines below are found. */
 export const COMMAND_LITERALS = [
-  ...["openshiftinstaller", "play[", "task[", "playrecap", "error!", "[error]:", "playbook:"],
+  ...["openshiftinstaller", "play[", "playrecap", "error!", "[error]:", "playbook:"],
   ...["success=", "changedrc=", "--reboot--", "--boot", "linuxversion"],
 ];
 

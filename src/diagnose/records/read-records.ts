@@ -11,19 +11,15 @@ const OVERLAP_BYTES = 1024;
 /** This much of each end is searched for a time. */
 const END_BYTES = 16 * 1024;
 
-/** A place in a block of whole lines. */
-export interface Cursor {
-  /** Where a line starts. */
-  offset: number;
-  line: number;
-}
-
 export interface RecordReader {
   /** `folds` gives the line with its neighbours, where a mail program or YAML may have folded one line into them. */
   read(record: LogRecord, folds: () => string[]): void;
-  /** Moves the cursor to the next line that can matter, or to the block's end. Without it, every line is read. */
-  skip?(block: Buffer, cursor: Cursor): void;
+  /** For a block of whole lines, tells whether each can matter. Without it, every line is read. */
+  select?(block: Buffer): (start: number, end: number, line: number) => Use;
 }
+
+/** `if-latest`: it is read only if no other such line comes before the next one that is read, as a heading. */
+export type Use = "skip" | "read" | "if-latest";
 
 /** How far a log goes, which the lines that were skipped tell too. */
 export interface LogExtent {
@@ -36,23 +32,31 @@ export interface LogExtent {
 /** Turns UTF-8 text into records, in constant memory. A line that is skipped is never decoded. */
 export async function readRecords(chunks: Bytes, reader: RecordReader): Promise<LogExtent> {
   const commandOf = createCommandCounter();
-  const cursor: Cursor = { offset: 0, line: 1 };
+  let line = 1;
   let head: Buffer = Buffer.alloc(0);
   let tail = head;
 
   function readBlock(block: Buffer): void {
-    let [start, end] = [0, 0];
-    const folds = (): string[] => foldsAround(block, start, end);
-    cursor.offset = 0;
-    for (reader.skip?.(block, cursor); cursor.offset < block.length; reader.skip?.(block, cursor)) {
-      start = cursor.offset;
-      end = lineEnd(block, start);
-      const record = recordOf(plain(block.toString("utf8", start, end)), cursor.line);
+    const useOf = reader.select?.(block);
+    const read = (start: number, number: number): void => {
+      const end = lineEnd(block, start);
+      const record = recordOf(plain(block.toString(undefined, start, end)), number);
       record.command = commandOf(record);
-      reader.read(record, folds);
-      cursor.offset = end + 1;
-      if (end < block.length) cursor.line++;
+      reader.read(record, () => foldsAround(block, start, end));
+    };
+    let heading: { start: number; line: number } | undefined;
+    for (let start = 0, end = 0; start < block.length; start = end + 1) {
+      end = lineEnd(block, start);
+      const use = useOf ? useOf(start, end, line) : "read";
+      if (use === "if-latest") heading = { start, line };
+      else if (use === "read") {
+        if (heading) read(heading.start, heading.line);
+        heading = undefined;
+        read(start, line);
+      }
+      if (end < block.length) line++;
     }
+    if (heading) read(heading.start, heading.line);
     if (head.length < END_BYTES) head = Buffer.concat([head, block.subarray(0, END_BYTES)]);
     tail = block.length >= END_BYTES ? block : Buffer.concat([tail.subarray(-END_BYTES), block]);
   }
@@ -72,7 +76,7 @@ export async function readRecords(chunks: Bytes, reader: RecordReader): Promise<
   }
   readBlock(rest);
   return {
-    lines: cursor.line - (rest.length > 0 ? 0 : 1),
+    lines: line - (rest.length > 0 ? 0 : 1),
     firstStamp: firstStampOf(head.toString().split("\n")),
     lastStamp: firstStampOf(tail.subarray(-END_BYTES).toString().split("\n").reverse()),
   };

@@ -32,7 +32,7 @@
     - "Could not connect to (?:the )?proxy|error connecting to (?:the )?proxy|proxy handshake error"
     - "Malformed proxy|unsupported proxy scheme|Error parsing proxy URL|Proxy URL had no scheme"
     - 'Failed to connect to \S+ port (?:3128|8118)\b'
-    - 'Generated .* by \S+ \(squid'
+    - ' by \S+ \(squid/'
     - "InvalidProxyConfig|invalid (?:no|https?)Proxy"
   unless:
     - "haproxy"

@@ -30,7 +30,7 @@
   fix: Reset the host (`kubeadm reset`, or the product's uninstall playbook), then install again.
   match:
     - '\[ERROR (?:FileAvailable|DirAvailable)-'
-    - '/etc/kubernetes/\S+ already exists'
+    - '(?<=/etc/kubernetes/\S+)\.(?:conf|yaml|crt) already exists'
     - "/var/lib/etcd is not empty"
     - 'a Node with name \S+ and status "Ready" already exists'
     - "already has an IP address different from"

@@ -121,7 +121,7 @@
     - "This phase can be restarted by running"
     - '[a-z]Error\b|Exception\b|exit (?:code|status):? ?[1-9]'
     - "does not exist"
-    - '\bWarning (?:Failed\w*|BackOff|Unhealthy)\b'
+    - '\bWarning (?:Failed|BackOff|Unhealthy)'
     - "code=(?:exited, status=[1-9]|killed|dumped)"
     - '^make(?:\[\d\])?: \*\*\* .*(?:Error|Interrupt)'
     - "Device or resource busy"

@@ -5,7 +5,7 @@
   summary: openshift-ansible refuses the inventory.
   fix: Correct the variable or host group that the quoted line names.
   match:
-    - 'openshift_\w+ (?:must be|is required|is not (?:a )?valid|is invalid|cannot be|is malformed|must not)'
+    - '(?<=openshift_\w+ )(?:must be|is required|is not (?:a )?valid|is invalid|cannot be|is malformed|must not)'
     - "last_checked_(?:host|var): "
     - "Found (?:removed|deprecated) variables"
     - 'This playbook requires \S+ to be set'

@@ -22,7 +22,7 @@
     - "duplicate entry defined"
     - 'invalid character .*(?:\.ign\b|ignition)|(?:\.ign\b|ignition).*invalid character'
     - "no filesystem specified"
-    - "Failed to parse Ignition|ignition config .*(?:is invalid|version .* not supported)"
+    - "Failed to parse Ignition"
     - "error creating (?:file|link|directory) .*A file exists there already and overwrite is false"
     - "No translator exists for variant"
     - 'ignition\[\d+\]: .*failed to create (?:users|files|units)'

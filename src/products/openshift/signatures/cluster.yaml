@@ -45,7 +45,7 @@
     Read `oc get mcp` and the machine-config-daemon's log on the node. During an install, check that nothing changed
     between bootstrap and cluster.
   match:
-    - 'machineconfig\S* "rendered-\S+ not found'
+    - '"rendered-(?:master|worker)-\S+ not found'
     - "unexpected on-disk state validating against"
     - "content mismatch for file"
     - 'pool \w+ has not progressed to latest configuration'
@@ -92,7 +92,7 @@
     - "These cluster operators were not stable"
     - 'Could not update \w+ "\S+" \(\d+ of \d+\)'
     - '(?:^|")[a-z-]+ (?:4\.\S+ )?(?:False (?:True|False|Unknown) True|True (?:True|False) True) \d'
-    - '\b[A-Z]\w+Controller\w*Degraded: \w'
+    - '\wController(?:Sync)?Degraded: \w'
     - 'Cluster operator \S+ Available is False'
   unless:
     - "Still waiting for the cluster"

@@ -126,7 +126,7 @@
   summary: A manifest added to the install cannot be read or applied.
   fix: Correct or remove the file that the quoted line names, under manifests/ or openshift/.
   match:
-    - 'error (?:parsing|decoding|unmarshal\w+) .*(?:manifests|openshift)/\S+\.ya?ml'
+    - 'error (?:parsing|decoding|unmarshall?ing) .*(?:manifests|openshift)/\S+\.ya?ml'
     - '(?:unable|failed) to (?:load|decode|parse) (?:file |manifest )?"?\S*(?:manifests|openshift)/\S+\.ya?ml'
     - 'error running MCC\[BOOTSTRAP\]'
   examples:

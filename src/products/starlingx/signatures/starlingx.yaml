@@ -100,7 +100,7 @@
   fix: >-
     /var/log/puppet/latest/puppet.log and /var/log/sysinv.log on the controller decide.
   match:
-    - 'Failed to (?:provision initial system configuration|apply (?!application)[\w -]{1,20} manifest|create puppet hiera)'
+    - 'Failed to (?:provision initial system configuration|create puppet hiera)|Failed to apply (?!application)[\w -]{1,20} manifest'
     - 'Timed out (?:applying puppet runtime manifest|waiting 250\.001)'
     - 'Pod \S+ is still not ready'
   examples:
