@@ -1,4 +1,3 @@
-import { randomBytes } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { codeOf } from "../model/errors.ts";
@@ -23,7 +22,7 @@ export function newId(home?: string): string {
   const latest = (["runs", "loops"] as const).map((shelf) => (home ? timeOf(listIds(home, shelf).find(timeOf)) : 0));
   lastIdTime = Math.max(Date.now(), ...[lastIdTime, ...latest].map((time) => time + 1));
   const time = new Date(lastIdTime).toISOString().replace(/[-:Z]/g, "").replace(/[T.]/g, "-");
-  return `${time}${randomBytes(2).toString("hex")}`;
+  return `${time}${crypto.randomUUID().slice(0, 4)}`;
 }
 
 function timeOf(id = ""): number {

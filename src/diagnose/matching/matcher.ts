@@ -54,11 +54,12 @@ export function createMatcher(signatures: Compiled[]): Matcher {
   ];
   for (const { signature, literals } of signatures) {
     const isExcluded = anyOf(signature.unless);
+    let pattern = 0;
     for (const role of ROLES) {
       const sign = signOf(signature, role);
       for (const source of signature[role] ?? []) {
         const rule = { signature, role, test: patternTest(source), isExcluded };
-        for (const literal of literals[source] ?? []) entries.push([literal, rule, sign]);
+        for (const literal of literals[pattern++] ?? []) entries.push([literal, rule, sign]);
       }
     }
   }

@@ -6,12 +6,13 @@ export const ROLES = ["match", "needs", "clearedBy"] as const;
 /** A signature with the literals of each of its patterns. It is plain data, which the build can store. */
 export interface Compiled {
   signature: Signature;
-  literals: Record<string, string[]>;
+  /** In the order of `ROLES` and their patterns. */
+  literals: string[][];
 }
 
 export function compile(signature: Signature): Compiled {
   const sources = ROLES.flatMap((role) => signature[role] ?? []);
-  return { signature, literals: Object.fromEntries(sources.map((source) => [source, requiredLiterals(source)])) };
+  return { signature, literals: sources.map(requiredLiterals) };
 }
 
 /** A shorter literal would send nearly every line to the regular expression. */

@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import type { Confidence, EvidenceLine, Finding } from "../../model/diagnosis.ts";
 import { findingOf, type Signature } from "../matching/signature.ts";
 import type { Hit } from "../reading/hits.ts";
@@ -25,7 +24,10 @@ export function describe(signature: Signature, candidates: Candidate[], confiden
   const [hit, task] = [own[0]?.hits[0], own[0]?.failure?.task];
   if (!hit || signature.category !== "unknown" || !(signature.means === "failure" || task)) return finding;
   // A run stops when an id comes twice in a row, so two different errors must not share one.
-  const mark = createHash("sha256").update(task || withoutParticulars(messageIn(hit)));
+  const mark = process
+    .getBuiltinModule("node:crypto")
+    .createHash("sha256")
+    .update(task || withoutParticulars(messageIn(hit)));
   return { ...finding, id: `${signature.id}-${mark.digest("hex").slice(0, 6)}` };
 }
 

@@ -11,26 +11,35 @@ export type SignsOfLine = (start: number, end: number) => number;
 export function rememberSigns(matcher: Matcher): (block: Buffer) => SignsOfLine {
   const checks = new Int32Array(SLOTS);
   const signs = new Uint8Array(SLOTS);
+  const hash = new Int32Array(2);
   return (block) => {
     const view = new DataView(block.buffer, block.byteOffset, block.length);
     return (start, end) => {
       if (end - start < 4) return matcher.signsIn(block, start, start, end);
-      let one = end - start;
-      let other = 0;
-      for (let offset = start; offset < end; offset += 4) {
-        const word = view.getInt32(Math.min(offset, end - 4), true);
-        const fromZero = word ^ 0x30303030;
-        const digits = ~(((fromZero & 0x7f7f7f7f) + 0x76767676) | fromZero) & 0x80808080;
-        const shape = word & ~Math.imul(digits >>> 7, 15);
-        one = Math.imul((one << 13) | (one >>> 19), 0x9e3779b1) ^ shape;
-        other = (Math.imul(other ^ (other >>> 15), 0x85ebca6b) + shape) | 0;
-      }
-      const slot = Math.imul(one, 0x9e3779b1) >>> (32 - SLOT_BITS);
-      if (checks[slot] !== other || other === 0) {
-        checks[slot] = other;
+      hashShape(view, start, end, hash);
+      const slot = (hash[0] as number) >>> (32 - SLOT_BITS);
+      const check = hash[1] as number;
+      if (checks[slot] !== check || check === 0) {
+        checks[slot] = check;
         signs[slot] = matcher.signsIn(block, start, start, end);
       }
       return signs[slot] as number;
     };
   };
+}
+
+/** Two hashes of 32 bits each, in which all digits are alike. */
+function hashShape(view: DataView, start: number, end: number, into: Int32Array): void {
+  let one = end - start;
+  let other = 0;
+  const last = end - 4;
+  for (let offset = start; offset < end; offset += 4) {
+    const word = view.getInt32(offset < last ? offset : last, true);
+    const fromZero = word ^ 0x30303030;
+    const digits = (~(((fromZero & 0x7f7f7f7f) + 0x76767676) | 0 | fromZero) >>> 7) & 0x01010101;
+    one = Math.imul(((one << 13) | (one >>> 19)) ^ (word & ~((digits << 4) - digits)), 0x2c1b3c6d);
+    other = (((other << 5) | (other >>> 27)) + one) | 0;
+  }
+  into[0] = one;
+  into[1] = other;
 }

@@ -11,7 +11,7 @@ const TAG = /<\/?(?:a|b|i|u|p|br|div|span|font|pre|code|tt|em|strong|wbr|o:p|blo
 const ENTITIES: Record<string, string> = { quot: '"', apos: "'", amp: "&", lt: "<", gt: ">", nbsp: " " };
 
 /** Folded texts that give markup away. It may stand in the middle of any literal. */
-export const MARKUP_LITERALS = ["[0m", "[00m", "[m", "&nbsp", "&quot", "&amp", "&00", "&x0", "</", "<br", "u00"];
+export const MARKUP_LITERALS = ["[0m", "[00m", "&nbsp", "&quot", "&amp", "&00", "&x0", "</", "<br", "u00"];
 
 /** Removes colour codes and HTML. Lines stay where they are: an HTML line break becomes a carriage return. */
 export function withoutMarkup(text: string): string {
