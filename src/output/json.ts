@@ -43,14 +43,21 @@ export function runJson(run: RunState): object {
 }
 
 export function runsJson(runs: RunSummary[]): object[] {
-  return runs.map(({ id, name, status, startedAt, finishedAt, category, vars, loopId, tests }) => {
-    return { id, name, status, startedAt, finishedAt, category, vars, loopId, tests };
+  return runs.map(({ id, name, status, startedAt, finishedAt, category, confidence, vars, loopId, tests }) => {
+    return { id, name, status, startedAt, finishedAt, category, confidence, vars, loopId, tests };
   });
 }
 
 export function loopJson(loop: LoopState): object {
   const { id, name, status, reason, refusals = 0, report } = loop;
   const { passed, failed, refused } = tally(loop.runs);
-  const runs = loop.runs.map(({ id, status, vars, category, tests }) => ({ id, status, vars, category, tests }));
+  const runs = loop.runs.map(({ id, status, vars, category, confidence, tests }) => ({
+    id,
+    status,
+    vars,
+    category,
+    confidence,
+    tests,
+  }));
   return { id, name, status, reason, passed, failed, refused, refusals, report, runs };
 }

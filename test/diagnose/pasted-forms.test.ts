@@ -2,8 +2,9 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { foldLiteral, indexLiterals } from "../../src/diagnose/matching/literal-index.ts";
 import { requiredLiterals } from "../../src/diagnose/matching/pattern.ts";
+import { rememberSigns } from "../../src/diagnose/reading/line-signs.ts";
 import { journalExportAsText } from "../../src/formats/journal-export.ts";
-import { chunksOf, diagnoseText, scan } from "./support.ts";
+import { chunksOf, diagnoseText, scan, signatures } from "./support.ts";
 
 const SEED = { seed: 20_260_101 };
 const LOG = [
@@ -147,4 +148,41 @@ test("a journal export gives one line an entry, in text or binary fields and in 
     }),
     SEED,
   );
+});
+
+test("what is remembered of a line's shape is what a search of the line gives", () => {
+  const matcher = signatures.all();
+  const signsOf = rememberSigns(matcher);
+  const word = fc.constantFrom(
+    "ok: [",
+    "ok; [",
+    "failed",
+    "fa1led",
+    "HTTP Error 404",
+    "HTTP Error 4:4",
+    "7",
+    "42",
+    ":",
+    "=",
+    " ",
+    "é",
+  );
+  fc.assert(
+    fc.property(fc.array(word, { maxLength: 5 }), (words) => {
+      const line = Buffer.from(words.join(""));
+      expect(signsOf(line)(0, line.length)).toBe(matcher.signsIn(line, 0, 0, line.length));
+    }),
+    { ...SEED, numRuns: 3000 },
+  );
+});
+
+test("a long log gives the answer of its end, whatever was skipped on the way", async () => {
+  const passed = "TASK [a] ***\nok: [n1]\nskipping: [n2]\n".repeat(1000);
+  const start = `PLAY [all] ***\n${passed}`;
+  const failed = await diagnoseText(
+    `${start}TASK [Pull the images] ***\nok: [n2]\nfatal: [n1]: FAILED! => {"rc": 1}\n${passed.replaceAll("n1", "n3")}`,
+  );
+  expect(failed).toMatchObject({ id: "image-pull-failed", evidence: [{ line: 3004, host: "n1" }] });
+  expect((await diagnoseText(start)).id).toBe("no-failure");
+  expect((await diagnoseText(`${start}TASK [b] ***\n`)).id).toBe("ansible-unfinished");
 });

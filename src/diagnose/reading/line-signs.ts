@@ -34,9 +34,9 @@ function hashShape(view: DataView, start: number, end: number, into: Int32Array)
   let other = 0;
   const last = end - 4;
   for (let offset = start; offset < end; offset += 4) {
-    const word = view.getInt32(offset < last ? offset : last, true);
+    const word = view.getInt32(Math.min(offset, last), true);
     const fromZero = word ^ 0x30303030;
-    const digits = (~(((fromZero & 0x7f7f7f7f) + 0x76767676) | 0 | fromZero) >>> 7) & 0x01010101;
+    const digits = (~(((fromZero & 0x7f7f7f7f) + 0x76767676) | fromZero) >>> 7) & 0x01010101;
     one = Math.imul(((one << 13) | (one >>> 19)) ^ (word & ~((digits << 4) - digits)), 0x2c1b3c6d);
     other = (((other << 5) | (other >>> 27)) + one) | 0;
   }
