@@ -1,7 +1,7 @@
 import type { CheckResult, DeferredCheck } from "./check.ts";
 import type { Diagnosis } from "./diagnosis.ts";
 import type { HostCapture } from "./evidence.ts";
-import type { Phase, RetentionSettings } from "./plan.ts";
+import type { Host, Phase, Release, RetentionSettings } from "./plan.ts";
 import type { HostKeyChange } from "./ssh.ts";
 import type { Progress, StepOutcome } from "./step.ts";
 import type { TestResults } from "./tests.ts";
@@ -48,6 +48,8 @@ export interface RunStart {
   isPartial?: boolean;
   /** The values given by `--set` and `--vary`. */
   vars: Record<string, string>;
+  /** The plan's, and those that its configs name. */
+  hosts?: Pick<Host, "name" | "role">[];
   outline: StepOutline[];
   maxAttempts: number;
   retention?: RetentionSettings;
@@ -67,6 +69,8 @@ export interface RunEnd {
   exitCode: number;
   /** Why it ended so, where no step or check says it. */
   message?: string;
+  /** It was refused for a release that does not exist, or no longer does. */
+  lacksRelease?: boolean;
   kubeconfig?: string;
 }
 
@@ -84,6 +88,8 @@ export type EventBody =
   | { type: "run-resumed"; owner: ProcessIdentity; from?: string; hosts?: string[]; outline: StepOutline[] }
   /** What rerack itself is busy with between steps. The next event of another type ends it. */
   | { type: "activity"; text: string }
+  /** `lastPassed` is the version with which the plan last passed. */
+  | { type: "release-known"; release: Release; lastPassed?: string }
   | { type: "checks-finished"; results: CheckResult[]; deferred: DeferredCheck[] }
   | { type: "attempt-started"; number: number; workDir: string }
   | ({ type: "step-started" } & StepStart)

@@ -3,6 +3,13 @@ import type { ConfigReading, Product } from "./product.ts";
 import type { Secrets } from "./secrets.ts";
 import type { HostKeyChange, Ssh } from "./ssh.ts";
 
+/** What a release gives the steps. */
+export interface ReleaseTools {
+  variables: Record<string, string>;
+  /** Its programs come before all others. */
+  binDir?: string;
+}
+
 /**
  * A plan's hosts, connections and secrets, which checks, steps and capture all work with. It shows one moment: `at`
  * and `readConfigs` give a later one, with the same connections and secrets.
@@ -36,5 +43,7 @@ export interface Lab {
   at(workDir: string | undefined): Lab;
   /** Learns the hosts and secrets in the products' configs. The lab that it gives knows them, as do all later ones. */
   readConfigs(reading?: ConfigReading): Promise<Lab>;
+  /** Every later lab has these programs and variables. */
+  useRelease(tools: ReleaseTools): void;
   onHostKeyChange(listener: (change: HostKeyChange) => void): void;
 }

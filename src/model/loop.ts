@@ -1,5 +1,7 @@
 import type { Action, Category, Confidence } from "./diagnosis.ts";
 import type { RunStatus } from "./event.ts";
+import type { Release } from "./plan.ts";
+import type { Change } from "./release.ts";
 import type { TestCounts } from "./tests.ts";
 
 /** What lists, statistics and retention need of a run. A finished run keeps it beside its event log. */
@@ -13,6 +15,7 @@ export interface RunSummary {
   planFile?: string;
   loopId?: string;
   vars: Record<string, string>;
+  release?: Release;
   attempts: number;
   /** These six describe the failure that ended the run. */
   category?: Category;
@@ -30,6 +33,20 @@ export interface RunSummary {
   report?: string;
 }
 
+/** Where a bisect stands. */
+export interface Bisection {
+  /** The first value with the fault, once that is sure enough. */
+  firstBad?: string;
+  /** That of the likeliest suspect. */
+  probability: number;
+  /** Likeliest first. `isUntestable`: no run of it gave an answer. */
+  suspects: { value: string; probability: number; isUntestable?: boolean }[];
+  /** The diagnosis id or category that counts as bad. */
+  cause?: string;
+  /** From the value before the first suspect to the last suspect. */
+  changes?: Change[];
+}
+
 export interface LoopState {
   id: string;
   name: string;
@@ -41,6 +58,7 @@ export interface LoopState {
   reason?: string;
   /** The variable that `--vary` changes. */
   varied?: string;
+  bisect?: Bisection;
   runs: RunSummary[];
   /** How often the lab refused a run that was then tried again. Those are not among `runs`. */
   refusals?: number;

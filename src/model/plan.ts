@@ -168,6 +168,15 @@ export interface RetentionSettings {
   bytes: number;
 }
 
+/** The build that a run installs. */
+export interface Release {
+  version: string;
+  /** By digest, where rerack has looked it up. */
+  image: string;
+  /** Where its tools come from. Absent for the user's own installer. */
+  origin?: "mirror" | "registry";
+}
+
 export interface Plan {
   name: string;
   /** Absent for a wrapper's plan. */
@@ -191,8 +200,10 @@ export interface Plan {
   tests: Step[];
   /** After the run's last attempt. They cannot change its verdict. */
   finally: Step[];
-  /** For `--only`: the steps to run, and the work folder of the install that they run on. */
-  only?: { stepIds: string[]; workDir?: string };
+  /** For `--only`: the steps to run, and the work folder and build of the install that they run on. */
+  only?: { stepIds: string[]; workDir?: string; release?: Release };
+  /** `--release`, which overrules the name in the product's section. */
+  release?: string;
   retry: RetrySettings;
   collect: CollectSettings;
   watch: WatchSettings;
@@ -214,6 +225,9 @@ export const ATTEMPT_VARIABLES = [
   "RERACK_WORK_DIR",
   "RERACK_PREVIOUS_WORK_DIR",
   "RERACK_SERVE_URL",
+  "RERACK_RELEASE",
+  "RERACK_RELEASE_IMAGE",
+  "RERACK_LIVE_ISO",
   "RERACK_OUTPUT",
   "RERACK_STATUS",
   "KUBECONFIG",
@@ -250,6 +264,11 @@ export function stepsOfRun(plan: Plan): Step[] {
 
 function withRecovery(step: Step): Step[] {
   return [step, ...step.recover];
+}
+
+/** Whether any step names this variable. */
+export function usesVariable(plan: Plan, name: string): boolean {
+  return JSON.stringify(stepsOfRun(plan).map(({ config, env }) => [config, env])).includes(name);
 }
 
 export function selectHosts(hosts: Host[], selector: HostSelector): Host[] {

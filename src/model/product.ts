@@ -3,6 +3,7 @@ import type { Check } from "./check.ts";
 import type { EvidenceList, WatchTarget } from "./evidence.ts";
 import type { Lab } from "./lab.ts";
 import type { Host, Plan, Step } from "./plan.ts";
+import type { Releases } from "./release.ts";
 import type { StepKind } from "./step.ts";
 
 /** What a product's configs and inventories say of the lab. */
@@ -33,7 +34,7 @@ export interface Wrapper {
   isStdoutItsOwn?(where: { cwd: string; env: Record<string, string> }): boolean;
 }
 
-/** All that rerack knows of one product. Only `stepKinds`, `settings` and `wrapper` are used where it does not apply. */
+/** All that rerack knows of one product. Only `stepKinds`, `settings`, `releases` and `wrapper` are used where it does not apply. */
 export interface Product {
   name: string;
   stepKinds?: StepKind[];
@@ -46,6 +47,7 @@ export interface Product {
   appliesTo(plan: Plan): boolean;
   /** Never throws on a bad config (the checks say that), and contacts nothing. Called again before each capture. */
   readConfigs?(lab: Lab, reading?: ConfigReading): Promise<ConfigFacts>;
+  releases?: Releases;
   checks?: Check[];
   /** Further variables for the steps of an attempt. */
   variables?(plan: Plan, workDir: string): Record<string, string>;

@@ -14,6 +14,7 @@ import type {
 } from "./event.ts";
 import { noteOf } from "./event.ts";
 import type { HostCapture } from "./evidence.ts";
+import type { Release } from "./plan.ts";
 import type { Progress, StepOutcome } from "./step.ts";
 import { isFailedChecksId, mainStepId } from "./step-id.ts";
 import { countTests, type TestCase, type TestCounts, type TestResults } from "./tests.ts";
@@ -55,6 +56,8 @@ export interface RunState extends RunStart, Artifacts, Partial<Omit<RunEnd, "sta
   finishedAt?: string;
   lastEventAt: string;
   activity?: string;
+  release?: Release;
+  lastPassed?: string;
   checks: CheckResult[];
   deferred?: DeferredCheck[];
   /** The bundle and the reports of its last ending are written. */
@@ -88,6 +91,9 @@ function applyToRun(run: RunState, event: RunEvent): void {
       Object.assign(run, { owner: event.owner, outline: event.outline, status: "running", isSaved: false });
       run.finishedAt = run.exitCode = run.message = undefined;
       break;
+    case "release-known":
+      Object.assign(run, { release: event.release, lastPassed: event.lastPassed });
+      break;
     case "checks-finished": {
       const isRenewed = (old: CheckResult): boolean =>
         old.status === "skip" &&
@@ -109,8 +115,8 @@ function applyToRun(run: RunState, event: RunEvent): void {
       break;
     }
     case "run-finished": {
-      const { status, exitCode, message, kubeconfig, at } = event;
-      Object.assign(run, { status, exitCode, message, kubeconfig, finishedAt: at });
+      const { status, exitCode, message, lacksRelease, kubeconfig, at } = event;
+      Object.assign(run, { status, exitCode, message, lacksRelease, kubeconfig, finishedAt: at });
       break;
     }
     case "artifacts-saved": {

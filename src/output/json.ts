@@ -1,6 +1,7 @@
 // The documents of --json. Scripts rely on them: a field may be added, but never removed or changed.
 import type { LoopState, RunSummary } from "../model/loop.ts";
 import { type RunState, testCounts } from "../model/run-state.ts";
+import { comparisons } from "./comparison.ts";
 import { tally } from "./loop-statistics.ts";
 import { secondsIn, statusIn } from "./wording.ts";
 
@@ -35,6 +36,8 @@ export function runJson(run: RunState): object {
     startedAt,
     finishedAt,
     vars,
+    release: releaseJson(run),
+    lastPassed: run.lastPassed,
     tests: testCounts(run),
     ...files,
     checks,
@@ -43,21 +46,38 @@ export function runJson(run: RunState): object {
 }
 
 export function runsJson(runs: RunSummary[]): object[] {
-  return runs.map(({ id, name, status, startedAt, finishedAt, category, confidence, vars, loopId, tests }) => {
-    return { id, name, status, startedAt, finishedAt, category, confidence, vars, loopId, tests };
+  return runs.map((run) => {
+    const { id, name, status, startedAt, finishedAt, category, confidence, vars, loopId, tests } = run;
+    return {
+      id,
+      name,
+      status,
+      startedAt,
+      finishedAt,
+      category,
+      confidence,
+      vars,
+      loopId,
+      release: releaseJson(run),
+      tests,
+    };
   });
 }
 
 export function loopJson(loop: LoopState): object {
   const { id, name, status, reason, refusals = 0, report } = loop;
   const { passed, failed, refused } = tally(loop.runs);
-  const runs = loop.runs.map(({ id, status, vars, category, confidence, tests }) => ({
-    id,
-    status,
-    vars,
-    category,
-    confidence,
-    tests,
-  }));
-  return { id, name, status, reason, passed, failed, refused, refusals, report, runs };
+  const runs = loop.runs.map((run) => {
+    const { id, status, vars, category, confidence, tests } = run;
+    return { id, status, vars, category, confidence, release: releaseJson(run), tests };
+  });
+  if (loop.bisect) {
+    const words: Record<string, string> = { passed: "found", failed: "unsure" };
+    return { id, name, status: words[status] ?? status, reason, ...loop.bisect, report, runs };
+  }
+  return { id, name, status, reason, passed, failed, refused, refusals, comparisons: comparisons(loop), report, runs };
+}
+
+function releaseJson({ release }: Pick<RunSummary, "release">): object | undefined {
+  return release && { version: release.version, image: release.image };
 }

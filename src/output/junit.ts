@@ -34,7 +34,12 @@ export function renderJunit(run: RunState): string {
   const { startedAt } = run;
   return renderSuites(run.name, [
     { name: `${run.name}.checks`, startedAt, cases: checks },
-    { name: `${run.name}.steps`, startedAt, properties: { ...run.vars, "rerack.run": run.id }, cases: steps },
+    {
+      name: `${run.name}.steps`,
+      startedAt,
+      properties: { ...run.vars, "rerack.run": run.id, ...buildProperties(run) },
+      cases: steps,
+    },
     ...testSuites(run),
   ]);
 }
@@ -46,6 +51,13 @@ export function renderLoopJunit(loop: LoopState): string {
   if ((loop.status === "failed" || loop.status === "interrupted") && !cases.some(({ problem }) => problem))
     cases.push({ name: "loop", problem: { kind: "error", type: loop.status, message: loop.reason ?? loop.status } });
   return renderSuites(loop.name, [{ name: `${loop.name}.loop`, startedAt: loop.startedAt, properties, cases }]);
+}
+
+function buildProperties({ release, lastPassed }: RunState): Record<string, string> {
+  return {
+    ...(release && { "rerack.release": release.version, "rerack.releaseImage": release.image }),
+    ...(lastPassed && { "rerack.lastPassed": lastPassed }),
+  };
 }
 
 function checkCases(groups: CheckGroup[]): TestCase[] {
@@ -117,7 +129,13 @@ function failureMessage(step: StepState): string {
 function runCase(run: RunSummary, index: number): TestCase {
   const name = `run ${index + 1} ${varsText(run.vars)}`.trim();
   const seconds = run.finishedAt ? secondsOf(run) : 0;
-  const facts = { Run: run.id, Step: run.failedStep, Hosts: run.failedHosts?.join(", "), Bundle: run.bundle };
+  const facts = {
+    Run: run.id,
+    Build: run.release?.version,
+    Step: run.failedStep,
+    Hosts: run.failedHosts?.join(", "),
+    Bundle: run.bundle,
+  };
   const text = Object.entries(facts)
     .flatMap(([label, value]) => (value ? [`${label}: ${value}`] : []))
     .join("\n");

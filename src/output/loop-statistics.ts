@@ -34,7 +34,7 @@ export function passRate(runs: RunSummary[]): string | undefined {
 
 /** Most frequent first. */
 export function failuresByCause(runs: RunSummary[]): RunGroup[] {
-  return groupFailures(runs, ({ category = "unknown", diagnosisId }) => [
+  return groupFailures(runs, ({ tests, diagnosisId, category = tests?.failed ? "failed tests" : "unknown" }) => [
     diagnosisId && diagnosisId !== category ? `${category}: ${diagnosisId}` : category,
   ]);
 }
@@ -48,8 +48,20 @@ export function failuresByStep(runs: RunSummary[]): RunGroup[] {
 }
 
 /** In the order in which the values were first used. */
-export function runsByValue({ runs, varied }: LoopState): RunGroup[] {
-  return varied ? groupRuns(runs, ({ vars }) => [vars[varied] ?? ""]) : [];
+export function runsByValue(loop: LoopState, runs: RunSummary[] = loop.runs): RunGroup[] {
+  return variedIn(loop) ? groupRuns(runs, (run) => [variedValue(loop, run)]) : [];
+}
+
+/** What differs between a loop's runs: a variable, or else their builds. */
+export function variedIn({ varied, runs }: LoopState): string | undefined {
+  return (
+    varied ??
+    (runs.some(({ release }) => release && release.version !== runs[0]?.release?.version) ? "release" : undefined)
+  );
+}
+
+export function variedValue({ varied }: LoopState, run: RunSummary): string {
+  return (varied ? run.vars[varied] : run.release?.version) ?? "";
 }
 
 export function median(values: number[]): number | undefined {

@@ -10,7 +10,7 @@ import { clipMiddle } from "./layout.ts";
 import { failuresByCause } from "./loop-statistics.ts";
 import { loopHeadline } from "./loop-text.ts";
 import { postToWebhook } from "./webhook.ts";
-import { causeName, endingText, testCountsText, varsText, verdictText } from "./wording.ts";
+import { buildText, causeName, endingText, testCountsText, varsText, verdictText } from "./wording.ts";
 
 const TIMEOUT_SECONDS = 20;
 const LONGEST_LINE = 400;
@@ -37,6 +37,7 @@ export function notifyRun(run: RunState, options: NotifyOptions): Promise<string
   const failedChecks = run.checks.filter(({ status }) => status === "fail").slice(0, SHOWN_ITEMS);
   const lines = [
     `rerack: ${run.name} ${verdictText(run)} (run ${run.id})`,
+    labelled("Build", buildText(run)),
     labelled("Values", varsText(run.vars)),
     step && `Step: ${step.name}${ending ? ` (${ending})` : ""}`,
     labelled("Hosts", someOf(step?.outcome?.failedHosts ?? [])),

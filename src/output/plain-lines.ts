@@ -85,6 +85,8 @@ function runLines(event: RunEvent, run: RunState): string[] {
       return [`Run ${run.id} of ${run.name} started ${varsText(run.vars) && `with ${varsText(run.vars)}`}`];
     case "run-resumed":
       return [`Run ${run.id} of ${run.name} resumed${event.from ? ` from ${event.from}` : ""}`];
+    case "release-known":
+      return [`Build ${event.release.version}`];
     case "activity":
       return [event.text];
     case "checks-finished":

@@ -18,6 +18,7 @@ import { diagnosisFields } from "./diagnosis-text.ts";
 import { type Cell, clipMiddle, type Field, joinBlocks, type Paragraph, renderFields, renderTable } from "./layout.ts";
 import { type Destination, STATUS_TONES, type Style, styleFor } from "./style.ts";
 import {
+  buildText,
   causeName,
   endingText,
   localTime,
@@ -47,7 +48,7 @@ export function renderSummary(run: RunState, stream: Destination = process.stdou
     return joinBlocks([
       headline,
       ...renderFields(
-        [["Tests", testCountsText(testCounts(run))], ...fileFields(run, style), logs],
+        [["Build", buildText(run)], ["Tests", testCountsText(testCounts(run))], ...fileFields(run, style), logs],
         style,
         run.kubeconfig ? 12 : 10,
       ),
@@ -58,6 +59,7 @@ export function renderSummary(run: RunState, stream: Destination = process.stdou
   const step = run.status === "running" ? undefined : (lastFailure(run) ?? openStep(run));
   const fields: Field[] = [
     ...(step ? failureFields(step, style) : []),
+    ["Build", buildText(run)],
     ["Tests", testCountsText(testCounts(run))],
     ["Stopped", stopReason(run, step)],
     ...fileFields(run, style),

@@ -96,6 +96,11 @@ export function hostCountsText(counts: Partial<HostCounts>): string {
   return [counts.total ? countOf(counts.total, "host") : "", parts.join(", ")].filter(Boolean).join(": ");
 }
 
+/** `4.19.3; last passed with 4.19.2`. */
+export function buildText({ release, lastPassed, status }: RunState): string | undefined {
+  return release && `${release.version}${lastPassed && status !== "passed" ? `; last passed with ${lastPassed}` : ""}`;
+}
+
 /** `2 failed, 40 passed, 3 skipped`. */
 export function testCountsText(counts: TestCounts | undefined): string | undefined {
   const parts = (["failed", "passed", "skipped"] as const).filter((key) => counts?.[key]);

@@ -8,19 +8,25 @@ export interface History {
   usualSeconds(step: { id: string; name: string }): number | undefined;
   /** The work folder of the last install that was begun. */
   installDir?: string;
+  /** The version with which it last passed. */
+  lastPassed?: string;
 }
 
 /** What the latest runs of the same plan tell of the next. */
 export function readHistory(home: string, plan: { planFile?: string; name: string }): History {
   const earlier: StoredRun[] = [];
   let searched = 0;
+  let lastPassed: string | undefined;
   for (const run of storedRuns(home)) {
-    if (planKey(run) === planKey(plan) && run.attempts > 0 && !run.isBusy) earlier.push(run);
-    if (earlier.length === RUNS_WANTED || ++searched === RUNS_SEARCHED) break;
+    const isOfPlan = planKey(run) === planKey(plan) && run.attempts > 0 && !run.isBusy;
+    if (isOfPlan && earlier.length < RUNS_WANTED) earlier.push(run);
+    if (isOfPlan && run.status === "passed" && run.installDir) lastPassed ??= run.release?.version ?? "";
+    if ((earlier.length === RUNS_WANTED && lastPassed !== undefined) || ++searched === RUNS_SEARCHED) break;
   }
   const passes = earlier.flatMap((run) => run.steps.filter((step) => step.passed));
   return {
     installDir: earlier.find((run) => run.installDir)?.installDir,
+    lastPassed: lastPassed || undefined,
     usualSeconds({ id, name }) {
       // The name follows a step that was moved; the position follows one whose name holds a varied value.
       const named = passes.filter((step) => step.name === name);

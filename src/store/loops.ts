@@ -1,7 +1,7 @@
 import { existsSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import type { ProcessIdentity } from "../model/event.ts";
-import type { LoopState, RunSummary } from "../model/loop.ts";
+import type { Bisection, LoopState, RunSummary } from "../model/loop.ts";
 import { isAlive, NO_PROCESS } from "../process/process-tree.ts";
 import { REPORT_FILE } from "./folders.ts";
 import { type Entry, EVENTS_FILE, readJournal } from "./journal.ts";
@@ -13,14 +13,22 @@ export interface LoopRules {
   forSeconds?: number;
   untilFailure: boolean;
   pauseSeconds: number;
-  vary?: { name: string; values: string[] };
+  /** `isRelease`: the values are builds, not those of a variable. */
+  vary?: { name: string; values: string[]; isRelease?: boolean };
+  /** Seeks the first value that fails with this cause, or else with the last value's. */
+  bisect?: { cause?: string };
+  /** The stream or channel whose new builds it installs. */
+  eachRelease?: string;
 }
+
+export type LoopMove = { valueIndex: number } | { end: string };
 
 /** A run's id is recorded before the run starts, so that a crash can neither lose it nor count it twice. */
 export interface PlannedRun {
   runId: string;
   /** Which of the varied values it gets. */
   valueIndex: number;
+  release?: string;
 }
 
 export type LoopEventBody =
@@ -33,6 +41,7 @@ export type LoopEventBody =
   | { type: "run-withdrawn"; reason: string }
   /** It could not be resumed, so it says nothing of the lab, and is not counted. */
   | { type: "run-given-up" }
+  | { type: "bisect-judged"; bisect: Bisection }
   | { type: "loop-finished"; status: LoopState["status"]; reason: string; isObstructed?: boolean };
 
 type LoopEvent = Entry & LoopEventBody;
@@ -45,7 +54,7 @@ export interface LoopRecord extends LoopState {
   /** Started, but not yet counted. */
   pending?: PlannedRun;
   /** For each of `runs`. */
-  turns: { valueIndex: number; needsPerson: boolean }[];
+  turns: { valueIndex: number; release?: string; needsPerson: boolean }[];
 }
 
 export function startLoopRecord(dir: string, event: LoopEvent & { type: "loop-started" }): LoopRecord {
@@ -59,11 +68,15 @@ export function applyLoopEvent(loop: LoopRecord, event: LoopEvent): void {
       Object.assign(loop, { owner: event.owner, status: "running", finishedAt: undefined, reason: undefined });
       break;
     case "run-planned":
-      loop.pending = { runId: event.runId, valueIndex: event.valueIndex };
+      loop.pending = { runId: event.runId, valueIndex: event.valueIndex, release: event.release };
       break;
     case "run-counted":
       loop.runs.push(event.run);
-      loop.turns.push({ valueIndex: loop.pending?.valueIndex ?? 0, needsPerson: event.needsPerson });
+      loop.turns.push({
+        valueIndex: loop.pending?.valueIndex ?? 0,
+        release: loop.pending?.release,
+        needsPerson: event.needsPerson,
+      });
       loop.pending = undefined;
       break;
     case "run-withdrawn":
@@ -72,6 +85,9 @@ export function applyLoopEvent(loop: LoopRecord, event: LoopEvent): void {
       break;
     case "run-given-up":
       loop.pending = undefined;
+      break;
+    case "bisect-judged":
+      loop.bisect = event.bisect;
       break;
     case "loop-finished":
       Object.assign(loop, { status: event.status, reason: event.reason, finishedAt: event.at });
@@ -103,8 +119,8 @@ export function readLoop(dir: string): LoopRecord | undefined {
   return loop;
 }
 
-export function isResumable({ status, isObstructed }: LoopRecord): boolean {
-  return status === "interrupted" || (status === "failed" && isObstructed === true);
+export function isResumable({ status, isObstructed, bisect }: LoopRecord): boolean {
+  return status === "interrupted" || (status === "failed" && (isObstructed === true || bisect !== undefined));
 }
 
 export function requestStop(dir: string): void {

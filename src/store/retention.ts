@@ -1,33 +1,77 @@
-import { readdirSync, renameSync, rmSync } from "node:fs";
+import { existsSync, readdirSync, renameSync, rmSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { usedBytes } from "../files/disk-space.ts";
 import { formatDuration, formatSize } from "../formats/units.ts";
 import { codeOf } from "../model/errors.ts";
 import type { RetentionSettings } from "../model/plan.ts";
-import type { StoredRun } from "./summaries.ts";
+import { refreshSummary, type StoredRun } from "./summaries.ts";
 
+const LARGE_BYTES = 10_000_000;
+const IMAGE = /\.(iso|img|qcow2|raw)$/;
 const REMOVING = ".removing-";
 
 export interface Removal {
   run: StoredRun;
   reason: string;
+  bytes: number;
+  /** Only these go, and the run stays. */
+  files?: string[];
 }
 
+type LargeFiles = Required<Pick<Removal, "files" | "bytes">>;
+
 /** Which of one plan's runs (newest first) are beyond its limits. The oldest go first. */
-export function chooseRemovals(runs: StoredRun[], limits: RetentionSettings, now: number): Removal[] {
+export function chooseRemovals(
+  runs: StoredRun[],
+  limits: RetentionSettings,
+  now: number,
+  largeFilesOf: (run: StoredRun) => LargeFiles | undefined = () => undefined,
+): Removal[] {
   const kept = protectedRuns(runs);
-  const removals: Removal[] = [];
+  const removals = new Map<StoredRun, Removal>();
   let bytes = runs.reduce((sum, run) => sum + run.bytes, 0);
-  for (const run of runs.toReversed().filter((candidate) => !kept.has(candidate))) {
+  const take = (removal: Removal): void => {
+    bytes -= removal.bytes - (removals.get(removal.run)?.bytes ?? 0);
+    removals.set(removal.run, removal);
+  };
+  const oldestFirst = runs.toReversed();
+  for (const [index, run] of oldestFirst.entries()) {
     const reason = [
       now - Date.parse(run.startedAt) > limits.ageSeconds * 1000 && `older than ${formatDuration(limits.ageSeconds)}`,
-      runs.indexOf(run) >= limits.runs && `not among the latest ${limits.runs}`,
-      bytes > limits.bytes && `over ${formatSize(limits.bytes)} in all`,
+      runs.length - index > limits.runs && `not among the latest ${limits.runs}`,
     ].find(Boolean);
-    if (!reason) continue;
-    removals.push({ run, reason });
-    bytes -= run.bytes;
+    if (reason && !kept.has(run)) take({ run, reason, bytes: run.bytes });
   }
-  return removals;
+  // A run's history is small beside its ISO, so no run goes for its size while any has such files to give.
+  const reason = `over ${formatSize(limits.bytes)} in all`;
+  for (const run of oldestFirst.slice(0, -1)) {
+    const large = bytes > limits.bytes && !run.isBusy && !removals.has(run) && largeFilesOf(run);
+    if (large) take({ run, reason: `its large files: ${reason}`, ...large });
+  }
+  for (const run of oldestFirst)
+    if (bytes > limits.bytes && !kept.has(run) && (!removals.has(run) || removals.get(run)?.files))
+      take({ run, reason, bytes: run.bytes });
+  return [...removals.values()];
+}
+
+export function carryOutRemoval({ run, files }: Removal): void {
+  if (!files) removeFolder(run.dir);
+  else {
+    for (const file of files) rmSync(file, { force: true });
+    refreshSummary(run.dir);
+  }
+}
+
+/** What steps made in the work folders, such as an ISO. An installer's state and its credentials are never among them. */
+export function findLargeFiles({ dir }: StoredRun): LargeFiles | undefined {
+  const workDirs = readdirSync(dir).flatMap((name) => (name.startsWith("attempt-") ? [join(dir, name, "work")] : []));
+  const files = workDirs
+    .filter((workDir) => existsSync(workDir))
+    .flatMap((workDir) => readdirSync(workDir, { recursive: true, withFileTypes: true }))
+    .filter((entry) => entry.isFile() && !entry.name.startsWith("."))
+    .map(({ parentPath, name }) => join(parentPath, name))
+    .filter((file) => usedBytes(file) >= (IMAGE.test(file) ? 1 : LARGE_BYTES));
+  return files.length > 0 ? { files, bytes: files.reduce((sum, file) => sum + usedBytes(file), 0) } : undefined;
 }
 
 function protectedRuns(runs: StoredRun[]): Set<StoredRun | undefined> {

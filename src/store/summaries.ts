@@ -38,6 +38,7 @@ export function summarise(run: RunState): RunSummary {
   const steps = run.attempts.at(-1)?.steps ?? [];
   return {
     ...{ id, name, status, startedAt, finishedAt, dir, planFile, loopId, vars, kubeconfig, bundle, report },
+    release: run.release,
     attempts: run.attempts.length,
     category: diagnosis?.category,
     diagnosisId: diagnosis?.id,
@@ -91,6 +92,11 @@ export function cacheSummary(run: RunState): void {
   } catch {
     // On a full disk, lists fold the event log instead.
   }
+}
+
+export function refreshSummary(dir: string): void {
+  const run = readRun(dir);
+  if (run) cacheSummary(run);
 }
 
 function readSummary(dir: string): StoredRun | undefined {

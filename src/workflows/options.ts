@@ -1,6 +1,7 @@
 // What the command line's flags say, under the flags' names. Run folders store these for `resume`.
 
 export interface CheckOptions {
+  release?: string;
   offline?: boolean;
   skipCheck?: string[];
   set?: Record<string, string>;

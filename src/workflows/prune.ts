@@ -3,7 +3,7 @@ import { messageOf } from "../model/errors.ts";
 import type { Plan, RetentionSettings } from "../model/plan.ts";
 import { folderOf, listIds } from "../store/folders.ts";
 import { readLoop } from "../store/loops.ts";
-import { chooseRemovals, type Removal, removeFolder } from "../store/retention.ts";
+import { carryOutRemoval, chooseRemovals, findLargeFiles, type Removal } from "../store/retention.ts";
 import { planKey, type StoredRun, storedRuns } from "../store/summaries.ts";
 import type { Request } from "./request.ts";
 
@@ -24,7 +24,7 @@ export function findRemovals(
   }
   return [...byPlan].flatMap(([key, runs]) => {
     const limits = limitsOf(key, runs);
-    return limits ? chooseRemovals(runs, limits, Date.now()) : [];
+    return limits ? chooseRemovals(runs, limits, Date.now(), findLargeFiles) : [];
   });
 }
 
@@ -41,8 +41,8 @@ export function findOldFolders(home: string, ageSeconds: number): string[] {
 /** Applies one plan's retention to its own runs. A failure changes no result. */
 export function applyRetention({ home, onMessage }: Request, plan: Plan): void {
   try {
-    for (const { run } of findRemovals(home, (key) => (key === keyOf(plan) ? plan.retention : undefined)))
-      removeFolder(run.dir);
+    for (const removal of findRemovals(home, (key) => (key === keyOf(plan) ? plan.retention : undefined)))
+      carryOutRemoval(removal);
   } catch (error) {
     onMessage(`Could not remove old runs: ${messageOf(error)}`);
   }

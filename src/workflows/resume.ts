@@ -22,6 +22,8 @@ export interface ResumeOptions extends RunOptions {
   force?: boolean;
   /** Go on from the failed playbook, with the hosts that it left undone. */
   failedHosts?: boolean;
+  /** A new limit for a bisect. */
+  maxRuns?: number;
 }
 
 /** Goes on with a run or a loop: the one with this id or folder, or else the latest. */
@@ -45,7 +47,7 @@ function latestWork(home: string, { from, failedHosts }: ResumeOptions): Stored 
 
 function reopen(
   dir: string,
-  { from: _, failedHosts: __, force, ...options }: ResumeOptions,
+  { from: _, failedHosts: __, maxRuns: ___, force, ...options }: ResumeOptions,
 ): { invocation: Invocation; yaml?: YamlFile } {
   const invocation = readInvocation(dir, options);
   if ("call" in invocation) return { invocation };
@@ -63,7 +65,8 @@ function resumeLoop(request: Request, loop: LoopRecord, options: ResumeOptions):
     throw new UsageError(`Loop ${loop.id} has ended, so there is nothing to resume. Start a new one with: rerack loop`);
   const { invocation, yaml } = reopen(loop.dir, options);
   if (!yaml) throw new UsageError(`${loop.dir} no longer names the loop's plan. Start a new loop.`);
-  return continueLoop(request, loop, invocation, yaml);
+  const rules = invocation.loop && { ...invocation.loop, count: options.maxRuns ?? invocation.loop.count };
+  return continueLoop(request, loop, { ...invocation, loop: rules }, yaml);
 }
 
 function resumeRun(request: Request, run: RunState, flags: ResumeOptions): Promise<RunState> {

@@ -1,4 +1,5 @@
 import { describeConflict, lockKeys } from "../engine/lab/host-locks.ts";
+import { provideRelease } from "../engine/lab/release.ts";
 import { continueRun, startRun } from "../engine/run/carry-out.ts";
 import type { Releases } from "../engine/run/releases.ts";
 import { findObstacle } from "../engine/run/restore.ts";
@@ -67,6 +68,8 @@ export async function startOrResume(request: Request, lab: Lab, order: RunOrder)
     const run = foldRun(dir) ?? begun;
     const obstacle = force || hasLiveTool(run) ? undefined : await findObstacle(lab, run, from);
     if (obstacle) throw new CannotResume(obstacle);
+    // Not in the run, which a release that cannot be had just now would end.
+    if (run.release) await provideRelease({ lab, signal: request.signal, onProgress: request.onMessage }, run.release);
     saveInvocation(dir, invocation);
     oweNotification(lab, dir);
     return await continueRun(lab, await settingsOf(request, lab, order), run, order);

@@ -44,7 +44,7 @@ export async function startRegistry({ login, tokens = false, plain = false, comm
   });
 
   function store(repository, kind, document) {
-    const text = JSON.stringify(document);
+    const text = Buffer.isBuffer(document) ? document : JSON.stringify(document);
     const hex = createHash("sha256").update(text).digest("hex");
     put(`docker/registry/v2/blobs/sha256/${hex.slice(0, 2)}/${hex}/data`, text);
     put(`docker/registry/v2/repositories/${repository}/${kind}/sha256/${hex}/link`, `sha256:${hex}`);
@@ -57,16 +57,18 @@ export async function startRegistry({ login, tokens = false, plain = false, comm
     ca: authority.cert,
     certificate: own.cert,
     log: daemon.log,
-    /** Stores an empty image, as a list where it has several architectures. Gives its digest. */
-    addImage(repository, { tag = "latest", architectures = ["amd64"] } = {}) {
+    /** Stores an image, as a list where it has several architectures. `layer` is a tar.gz. Gives its digest. */
+    addImage(repository, { tag = "latest", architectures = ["amd64"], layer } = {}) {
+      const mediaType = "application/vnd.docker.image.rootfs.diff.tar.gzip";
+      const layers = layer ? [{ mediaType, ...store(repository, "_layers", layer) }] : [];
       const manifests = architectures.map((architecture) => {
-        const blob = store(repository, "_layers", { architecture, os: "linux" });
+        const blob = store(repository, "_layers", { architecture, os: "linux", config: {} });
         const config = { mediaType: "application/vnd.docker.container.image.v1+json", ...blob };
         const manifest = store(repository, "_manifests/revisions", {
           schemaVersion: 2,
           mediaType: MANIFEST,
           config,
-          layers: [],
+          layers,
         });
         return { mediaType: MANIFEST, ...manifest, platform: { architecture, os: "linux" } };
       });

@@ -44,7 +44,7 @@ function whatToCheck(request: Request, path: string, options: CheckOptions): Pla
   const isFolder = existsSync(path) && statSync(path).isDirectory();
   if (existsSync(path) && !(isFolder && planIn(path))) {
     const inspected = resolve(path);
-    const plan = { ...basePlan(basename(inspected), process.cwd()), inspected };
+    const plan = { ...basePlan(basename(inspected), process.cwd()), inspected, release: options.release };
     if (PRODUCTS.some((product) => product.appliesTo(plan))) return fixedPlan(plan);
     if (isFolder) {
       throw new UsageError(

@@ -5,6 +5,7 @@ import { findRecord } from "../../store/find.ts";
 import { folderOf, listIds } from "../../store/folders.ts";
 import { type LoopRecord, type LoopRules, readLoop, requestStop } from "../../store/loops.ts";
 import { loopPlan } from "../../workflows/loop/loop.ts";
+import { followReleases } from "../../workflows/loop/over-builds.ts";
 import type { RunOptions } from "../../workflows/options.ts";
 import { rerackHome } from "../parse/environment.ts";
 import type { TerminalOptions } from "../parse/options.ts";
@@ -19,19 +20,22 @@ interface LoopFlags extends RunOptions, TerminalOptions {
   pause?: number;
   vary?: [name: string, values: string];
   resume?: boolean;
+  eachRelease?: boolean;
   stop?: boolean;
 }
 
 export async function loopCommand(path: string | undefined, given: LoopFlags): Promise<number> {
-  const { count, for: forSeconds, untilFailure = false, pause = 0, vary, stop, ...flags } = given;
+  const { count, for: forSeconds, untilFailure = false, pause = 0, vary, eachRelease, stop, ...flags } = given;
   if (stop) return stopLoop(path, flags);
   const [request, options] = terminalRequest(flags);
   const yaml = readPlanFile(path);
   const rules: LoopRules = { count, forSeconds, untilFailure, pauseSeconds: pause, vary: vary && parseVary(vary) };
-  return exitCodeFor({ loop: await loopPlan(request, yaml, rules, options) }, request);
+  if (eachRelease && vary)
+    throw new UsageError("--each-release installs each build once, so it cannot go with --vary.");
+  return exitCodeFor({ loop: await (eachRelease ? followReleases : loopPlan)(request, yaml, rules, options) }, request);
 }
 
-function parseVary([name, list]: [string, string]): LoopRules["vary"] {
+export function parseVary([name, list]: [string, string]): { name: string; values: string[] } {
   const values = list.split(",").map((value) => value.trim());
   if (values.includes(""))
     throw new UsageError(`--vary takes values separated by commas, and none may be empty: --vary ${name}=a,b`);

@@ -4,7 +4,7 @@ import { countOf, printable } from "../../formats/text.ts";
 import { formatDuration, formatSize } from "../../formats/units.ts";
 import { definedOnly } from "../../model/defined-only.ts";
 import { basePlan } from "../../plan/base-plan.ts";
-import { removeFolder } from "../../store/retention.ts";
+import { carryOutRemoval, removeFolder } from "../../store/retention.ts";
 import type { RunOptions } from "../../workflows/options.ts";
 import { openPlan } from "../../workflows/plans/open-plan.ts";
 import { findOldFolders, findRemovals, keyOf } from "../../workflows/prune.ts";
@@ -29,22 +29,27 @@ export async function pruneCommand(path: string | undefined, options: PruneOptio
     plan && key !== keyOf(plan) ? undefined : { ...(plan?.retention ?? newest?.retention ?? defaults), ...flags },
   );
   const age = options.olderThan ?? defaults.ageSeconds;
+  const oldFolders = plan ? [] : findOldFolders(rerackHome(), age);
   const removed = [
-    ...removals.map(({ run: { id, dir, bytes }, reason }) => ({ id, dir, bytes, reason })),
-    ...(plan ? [] : findOldFolders(rerackHome(), age)).map((dir) => ({
+    ...removals.map(({ run: { id, dir }, bytes, reason, files }) => ({ id, dir, bytes, reason, files })),
+    ...oldFolders.map((dir) => ({
       id: basename(dir),
       dir,
       bytes: usedBytes(dir),
       reason: `older than ${formatDuration(age)}`,
     })),
   ];
-  if (!options.dryRun) for (const { dir } of removed) removeFolder(dir);
+  if (!options.dryRun) {
+    removals.forEach(carryOutRemoval);
+    oldFolders.forEach(removeFolder);
+  }
 
   const bytes = removed.reduce((sum, folder) => sum + folder.bytes, 0);
   const lines = removed.map((folder) =>
     printable(`${folder.id}  ${formatSize(folder.bytes).padStart(8)}  ${folder.reason}`),
   );
-  const total = `${options.dryRun ? "Would remove" : "Removed"} ${countOf(removed.length, "folder")}, ${formatSize(bytes)}.`;
+  const thinned = removals.filter(({ files }) => files).length;
+  const total = `${options.dryRun ? "Would remove" : "Removed"} ${countOf(removed.length - thinned, "folder")}${thinned > 0 ? ` and the large files of ${countOf(thinned, "run")}` : ""}, ${formatSize(bytes)}.`;
   if (options.json) printJson({ dryRun: options.dryRun ?? false, removed, bytes });
   else print([...lines, total].join("\n"));
   return 0;

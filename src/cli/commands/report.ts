@@ -1,7 +1,9 @@
 import { join } from "node:path";
 import { writeWhole } from "../../files/json-file.ts";
 import type { RunState } from "../../model/run-state.ts";
+import { UsageError } from "../../model/usage-error.ts";
 import { renderJunit } from "../../output/junit.ts";
+import { renderMarkdown } from "../../output/markdown.ts";
 import { renderRunReport } from "../../output/report/run-page.ts";
 import { findRecord } from "../../store/find.ts";
 import { JUNIT_FILE, REPORT_FILE } from "../../store/folders.ts";
@@ -13,9 +15,16 @@ import { print, printJson, printMessage } from "../terminal/streams.ts";
 
 export async function reportCommand(
   id: string | undefined,
-  { json, out }: CommonOptions & { out?: string },
+  { json, out, markdown }: CommonOptions & { out?: string; markdown?: boolean },
 ): Promise<number> {
   const found = findRecord(rerackHome(), id);
+  if (markdown) {
+    if (!("run" in found))
+      throw new UsageError(`A bug report is of one run. Name one of: rerack runs --loop ${found.loop.id}`);
+    if (json) printJson({ id: found.run.id, markdown: renderMarkdown(found.run) });
+    else print(renderMarkdown(found.run));
+    return 0;
+  }
   prepareOutFolder(out);
   const files =
     "run" in found

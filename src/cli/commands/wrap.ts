@@ -10,7 +10,10 @@ import { basePlan } from "../../plan/base-plan.ts";
 import { findProgram } from "../../process/find-program.ts";
 import { homeProblem, MAKE_ROOM } from "../../store/home.ts";
 import type { WrapperOptions } from "../../workflows/options.ts";
+import { fixedPlan } from "../../workflows/plans/open-plan.ts";
+import { wrapperPlan } from "../../workflows/plans/wrapper-plan.ts";
 import { PRODUCTS } from "../../workflows/products.ts";
+import { releaseEnvironment } from "../../workflows/releases.ts";
 import { wrapCall } from "../../workflows/run.ts";
 import { toolOfShim } from "../parse/arguments.ts";
 import { environment } from "../parse/environment.ts";
@@ -27,11 +30,15 @@ export async function wrapCommand(
   const cwd = process.cwd();
   const args = savePipedArguments(given);
   const wrapper = PRODUCTS.find((product) => product.wrapper?.tool === tool)?.wrapper;
-  if (wrapper?.runsStraightThrough(args, { cwd, attended: isAttended() })) return runStraightThrough(tool, args, cwd);
   // Whoever calls a shim, or has chosen the tool's form of output, reads that output, on a terminal too.
   const isStdoutItsOwn =
     toolOfShim(process.argv[1] ?? "") !== undefined || wrapper?.isStdoutItsOwn?.({ cwd, env: environment() });
   const [usual, options] = terminalRequest({ ...flags, verbose: flags.verbose || isStdoutItsOwn });
+  if (wrapper?.runsStraightThrough(args, { cwd, attended: isAttended() })) {
+    if (!options.release) return runStraightThrough(tool, args, cwd);
+    const source = fixedPlan(wrapperPlan({ tool, args, cwd }, options));
+    return runStraightThrough(tool, args, cwd, await releaseEnvironment(usual, source));
+  }
   // The bare tool asks at the terminal also when its output goes to `tee`.
   const request = { ...usual, isAttended: () => isatty(0) };
   const home = usableHome(request.home);
@@ -57,15 +64,20 @@ function usableHome(home: string): string | undefined {
   return undefined;
 }
 
-async function runStraightThrough(tool: string, args: string[], cwd: string): Promise<number> {
-  const path = findProgram(tool, { cwd, path: process.env.PATH });
+async function runStraightThrough(
+  tool: string,
+  args: string[],
+  cwd: string,
+  env: NodeJS.ProcessEnv = process.env,
+): Promise<number> {
+  const path = findProgram(tool, { cwd, path: env.PATH });
   if (!path) {
     const { message, fix } = missingTool(tool, { ...basePlan(tool, cwd), wrapped: tool }, PRODUCTS);
     printMessage(`${message} ${fix}`);
     return EXIT.refused;
   }
   // Not execa, which would pass signals on and end the tool by rules of its own.
-  const child = spawn(path, args, { stdio: "inherit" });
+  const child = spawn(path, args, { stdio: "inherit", env });
   // A terminal sends its Ctrl-C to the tool by itself.
   process.on("SIGINT", () => isatty(0) || child.kill("SIGINT"));
   for (const name of ["SIGTERM", "SIGHUP"] as const) process.on(name, () => child.kill(name));

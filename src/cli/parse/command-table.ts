@@ -47,7 +47,13 @@ export function commandTable(): CommandEntry[] {
       usage: "check [path]",
       summary: "run the pre-checks on a plan, an install folder or one file",
       example: "rerack check --offline install-config.yaml",
-      options: [option.offline(), option.skipCheck(), option.set(), new Option("--list", "list every check")],
+      options: [
+        option.offline(),
+        option.release(),
+        option.skipCheck(),
+        option.set(),
+        new Option("--list", "list every check"),
+      ],
       load: async () => (await import("../commands/check.ts")).checkCommand,
     },
     {
@@ -97,6 +103,7 @@ export function commandTable(): CommandEntry[] {
         new Option("--vary <name=a,b>", "give successive runs these values of a variable").argParser((text) =>
           assignment("--vary", text),
         ),
+        new Option("--each-release", "install each new build of the stream once, and wait for the next"),
         new Option("--resume", "go on with this plan's interrupted loop, if there is one"),
         new Option("--stop", "tell the running loop (of this plan, or with this id) to end after its current run"),
         option.yes(),
@@ -107,6 +114,34 @@ export function commandTable(): CommandEntry[] {
       load: async () => (await import("../commands/loop.ts")).loopCommand,
     },
     {
+      usage: "bisect [plan]",
+      summary: "find the first build, or value, with which a plan fails",
+      example: "rerack bisect --yes --good 4.19.1 --bad 4.19.9",
+      options: [
+        new Option("--good <build>", "a build that passes"),
+        new Option("--bad <build>", "a later build of the same stream that fails"),
+        new Option(
+          "--vary <name=a,b>",
+          "in place of builds: a variable's values, from a good one to a bad one",
+        ).argParser((text) => assignment("--vary", text)),
+        new Option("--cause <id|category>", "the failure that is sought, or tests (default: that of the bad end)"),
+        new Option("--max-runs <n>", "give up after this many runs (default: 40)").argParser(wholeNumber(1)),
+        new Option("--resume", "go on with this plan's unfinished bisect, if there is one"),
+        option.yes(),
+        option.attempts(),
+        option.set(),
+        ...stepOptions(),
+      ],
+      load: async () => (await import("../commands/bisect.ts")).bisectCommand,
+    },
+    {
+      usage: "releases [name]",
+      summary: "list the builds of a stream or channel, with this lab's results",
+      example: "rerack releases 4.20.0-0.nightly",
+      options: [option.set()],
+      load: async () => (await import("../commands/releases.ts")).releasesCommand,
+    },
+    {
       usage: "resume [id]",
       summary: "go on with an interrupted run or loop, or with a failed run",
       example: 'rerack resume --yes --from "Day 2"',
@@ -115,6 +150,7 @@ export function commandTable(): CommandEntry[] {
         new Option("--failed-hosts", "run the failed playbook again, on the hosts that it left undone").conflicts(
           "from",
         ),
+        new Option("--max-runs <n>", "a new limit for a bisect").argParser(wholeNumber(1)),
         new Option("--force", "go on although the plan has changed or certificates have expired"),
         option.yes(),
         option.set(),
@@ -153,7 +189,7 @@ export function commandTable(): CommandEntry[] {
       usage: "report [id]",
       summary: "write the HTML report and the JUnit file of a run or a loop",
       example: "rerack report --out public",
-      options: [option.out()],
+      options: [option.out(), new Option("--markdown", "print a run's bug report, to paste")],
       load: async () => (await import("../commands/report.ts")).reportCommand,
     },
     {

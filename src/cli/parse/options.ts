@@ -71,6 +71,7 @@ export const option = {
     new Option("--set <name=value>", "give a plan variable its value (repeatable)").argParser(variable),
   yes: (): Option => new Option("-y, --yes", "consent to cleanup, wipe, power and boot without being asked"),
   dryRun: (): Option => new Option("--dry-run", "say what would be done, and change nothing"),
+  release: (): Option => new Option("--release <name>", "the build to install: a version, alias, stream or pull spec"),
   offline: (): Option => new Option("--offline", "checks and capture contact nothing"),
   skipCheck: (): Option => new Option("--skip-check <id>", "leave out this check (repeatable)").argParser(commaList),
   signatures: (): Option =>
@@ -82,6 +83,7 @@ export const option = {
 export function stepOptions(): Option[] {
   return [
     option.out(),
+    option.release(),
     option.verbose(),
     option.skipCheck(),
     new Option("--no-checks", "leave out all pre-checks"),

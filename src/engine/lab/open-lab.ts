@@ -3,7 +3,7 @@ import { placeholders } from "../../checks/placeholders.ts";
 import { planCheck } from "../../checks/plan-commands.ts";
 import { assetsFolder, freeDisk, toolFound } from "../../checks/this-machine.ts";
 import type { Check } from "../../model/check.ts";
-import type { Lab } from "../../model/lab.ts";
+import type { Lab, ReleaseTools } from "../../model/lab.ts";
 import type { Host, Plan, PlanSource } from "../../model/plan.ts";
 import type { ConfigReading, Product } from "../../model/product.ts";
 import type { HostKeyChange } from "../../model/ssh.ts";
@@ -32,6 +32,7 @@ export function openLab(source: PlanSource, options: LabOptions): Lab {
   secrets.add([...source.plan.secrets, ...secretsInEnvironment(options.env)]);
   let onKeyChange: ((change: HostKeyChange) => void) | undefined;
   const ssh = createSsh({ home, env: options.env, secrets, onKeyChange: (change) => onKeyChange?.(change) });
+  let release: ReleaseTools | undefined;
   const runFacts: Facts = new Map();
   const hostsInConfigs = new Map<Product, Host[]>();
 
@@ -47,10 +48,11 @@ export function openLab(source: PlanSource, options: LabOptions): Lab {
   function labAt(workDir: string | undefined, facts: Facts): Lab {
     const variables = workDir === undefined ? undefined : readVariables(workDir);
     if (variables) secrets.add(secretsInEnvironment(variables));
-    const filled = variables ? source.fill(variables) : source.plan;
+    const filled = variables || release ? source.fill({ ...release?.variables, ...variables }) : source.plan;
     const found = products.flatMap((product) => hostsInConfigs.get(product) ?? []);
     const { own, known } = mergeHosts(filled, found);
-    const env = { ...options.env, ...variables };
+    const env: Lab["env"] = { ...options.env, ...release?.variables, ...variables };
+    if (release?.binDir) env.PATH = `${release.binDir}:${env.PATH ?? ""}`;
     const lab: Lab = {
       ...{ products, allProducts, ssh, secrets, env, offline, home, workDir },
       plan: { ...filled, hosts: own },
@@ -59,6 +61,7 @@ export function openLab(source: PlanSource, options: LabOptions): Lab {
         return options.isAttended?.() ?? false;
       },
       findTool: (name) =>
+        (release?.binDir && !name.includes("/") && findProgram(name, { cwd: filled.dir, path: release.binDir })) ||
         findProgram(Object.hasOwn(filled.tools, name) ? (filled.tools[name] ?? name) : name, {
           cwd: filled.dir,
           path: env.PATH,
@@ -69,6 +72,9 @@ export function openLab(source: PlanSource, options: LabOptions): Lab {
       async readConfigs(reading) {
         await Promise.all(products.map((product) => learnFrom(product, lab, reading)));
         return labAt(workDir, facts);
+      },
+      useRelease(tools) {
+        release = tools;
       },
       onHostKeyChange(listener) {
         onKeyChange = listener;

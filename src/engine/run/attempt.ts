@@ -30,7 +30,7 @@ function prepareWorkDir(run: Run, workDir: string, number: number): void {
       RERACK_PLAN_DIR: run.lab.plan.dir,
       RERACK_WORK_DIR: workDir,
       RERACK_OUTPUT: outputFile(workDir),
-      RERACK_PREVIOUS_WORK_DIR: state.attempts.findLast(hasBegunInstall)?.workDir ?? run.previousWorkDir ?? "",
+      RERACK_PREVIOUS_WORK_DIR: state.attempts.findLast(hasBegunInstall)?.workDir ?? run.history.installDir ?? "",
     },
     ...run.lab.products.map((product) => product.variables?.(run.lab.plan, workDir)),
   );

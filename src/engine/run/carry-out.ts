@@ -12,6 +12,7 @@ import { describeConflict, lockKeys } from "../lab/host-locks.ts";
 import { drive } from "./drive.ts";
 import { breakOff, finish, recordAbruptEnd } from "./end.ts";
 import { pickUpFinally, runFinally } from "./finally.ts";
+import { obtainRelease } from "./release.ts";
 import { restoreAttempt } from "./restore.ts";
 import { Run, type RunSettings } from "./run.ts";
 
@@ -34,11 +35,12 @@ export async function startRun(
     planFile: plan.file,
     wrapped: plan.wrapped,
     isPartial: plan.only?.workDir === undefined ? undefined : true,
+    hosts: lab.at(undefined).knownHosts.map(({ name, role }) => ({ name, role })),
     outline: outlineOf(plan, history),
     maxAttempts: plan.retry.attempts,
     retention: plan.retention,
   };
-  const run = new Run(lab, settings, { from: { start }, configsRead, previousWorkDir: history.installDir });
+  const run = new Run(lab, settings, { from: { start }, configsRead, history });
   const locking = await lock(lab.home, { ...identity, name: plan.name, keys: lockKeys(run.labNow().plan) });
   if ("holder" in locking)
     return finish(run, { status: "refused", exitCode: EXIT.refused, message: describeConflict(locking) });
@@ -54,7 +56,7 @@ export async function continueRun(
 ): Promise<RunState> {
   const history = historyOf(lab);
   const configsRead = Promise.resolve(lab.at(undefined));
-  const run = new Run(lab, settings, { from: { resumed }, configsRead, previousWorkDir: history.installDir });
+  const run = new Run(lab, settings, { from: { resumed }, configsRead, history });
   // The process died after the run's end, and only the files are missing.
   if (!from && resumed.status !== "running" && resumed.status !== "interrupted") return finish(run);
   run.record({ type: "run-resumed", owner: ownIdentity(), from, hosts, outline: outlineOf(lab.plan, history) });
@@ -92,6 +94,7 @@ async function carryOut(run: Run): Promise<RunState> {
 }
 
 async function reachEnd(run: Run): Promise<RunEnd> {
+  await obtainRelease(run);
   await restoreAttempt(run);
   await pickUpFinally(run);
   const status = await drive(run);

@@ -30,7 +30,13 @@ export async function check(
 
 export async function checkAtStart(run: Run): Promise<CheckResult[]> {
   if (!run.settings.checks) return [];
-  return check(run, { type: "start" }, checksAtStart(run.lab.plan), await run.configsRead);
+  // The lab that read the configs knows no release yet.
+  return check(
+    run,
+    { type: "start" },
+    checksAtStart(run.lab.plan),
+    run.state.release ? undefined : await run.configsRead,
+  );
 }
 
 export function checkLeftovers(run: Run, justRead?: Lab): Promise<CheckResult[]> {

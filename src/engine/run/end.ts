@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { messageOf } from "../../model/errors.ts";
 import type { RunEnd } from "../../model/event.ts";
 import { EXIT, interruptionExitCode } from "../../model/exit-code.ts";
+import { ReleaseError } from "../../model/release.ts";
 import { type RunState, runningStep } from "../../model/run-state.ts";
 import { describeDiskError, MAKE_ROOM } from "../../store/home.ts";
 import { cacheSummary } from "../../store/summaries.ts";
@@ -17,8 +18,16 @@ export async function breakOff(run: Run, error: unknown): Promise<RunEnd> {
   const message = diskProblem ? `${diskProblem}. ${MAKE_ROOM}` : messageOf(error);
   if (runningStep(state)) run.record({ type: "step-finished", outcome: { passed: false, message } });
   if (state.attempts.at(-1)?.status === "running") await endAttempt(run, "failed");
-  const status = state.attempts.length === 0 && (diskProblem || error instanceof RunStopped) ? "refused" : "failed";
-  return { status, exitCode: EXIT[status], message };
+  if (state.attempts.length === 0 && run.signal.aborted)
+    return { status: "interrupted", exitCode: interruptionExitCode(run.signal) };
+  const isRefusal = diskProblem || error instanceof RunStopped || error instanceof ReleaseError;
+  const status = state.attempts.length === 0 && isRefusal ? "refused" : "failed";
+  return {
+    status,
+    exitCode: EXIT[status],
+    message,
+    lacksRelease: (error instanceof ReleaseError && error.isPermanent) || undefined,
+  };
 }
 
 export function recordAbruptEnd(run: Run): void {

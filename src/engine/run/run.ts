@@ -7,6 +7,7 @@ import type { Lab } from "../../model/lab.ts";
 import type { Listener } from "../../model/listener.ts";
 import { type AttemptState, applyEvent, type RunState, type StepState, startState } from "../../model/run-state.ts";
 import { redactTexts } from "../../redact/texts.ts";
+import type { History } from "../../store/history.ts";
 import { type Entry, EVENTS_FILE, Journal, stamp } from "../../store/journal.ts";
 import { Releases } from "./releases.ts";
 
@@ -33,7 +34,7 @@ export interface RunSettings {
 interface Opening {
   from: { start: RunStart } | { resumed: RunState };
   configsRead: Promise<Lab>;
-  previousWorkDir?: string;
+  history: History;
 }
 
 /** One process's work on one run. Its state changes only through `record`. */
@@ -44,8 +45,7 @@ export class Run {
   readonly state: RunState;
   /** Settles once the products' secrets are known. Nothing that a tool wrote is shown before. */
   readonly configsRead: Promise<Lab>;
-  /** The work folder of the last install that an earlier run of the plan began. */
-  readonly previousWorkDir?: string;
+  readonly history: History;
   readonly releases: Releases;
   /** It has told earlier runs that the hosts are its own now. */
   hasTakenHosts = false;
@@ -53,12 +53,12 @@ export class Run {
   readonly #journal: Journal;
   #signatures?: SignatureSet;
 
-  constructor(lab: Lab, settings: RunSettings, { from, configsRead, previousWorkDir }: Opening) {
+  constructor(lab: Lab, settings: RunSettings, { from, configsRead, history }: Opening) {
     this.lab = lab;
     this.settings = settings;
     this.releases = settings.releases ?? new Releases();
     this.configsRead = configsRead;
-    this.previousWorkDir = previousWorkDir;
+    this.history = history;
     const { dir } = "start" in from ? from.start : from.resumed;
     this.#journal = new Journal(join(dir, EVENTS_FILE));
     lab.onHostKeyChange((change) => this.record({ type: "host-key-changed", ...change }));

@@ -1,6 +1,7 @@
 import type { Lab } from "../../model/lab.ts";
 import { type Step, selectHosts } from "../../model/plan.ts";
 import { findStep } from "../run/next-move.ts";
+import { identifyRelease } from "../run/release.ts";
 import type { Run } from "../run/run.ts";
 import { createContext } from "./context.ts";
 import { StepEnder } from "./ender.ts";
@@ -34,9 +35,10 @@ export async function execute(run: Run, stepId: string): Promise<void> {
   const output = passOutputOn(run, stepDir);
   const watch = watchStep(run, step, stepDir, (finding) => ender.endUnlessExited("early-stop", finding));
   const stopTending = tendLogs(run);
+  const identified = identifyRelease(run, step).catch(() => {});
   const stopLooking = watchForReboots(run, step, lab);
   const outcome = await ender.awaitOutcome(watch.ready.then(() => runKind(step, context)));
-  await Promise.all([output.stop(), watch.stop(), progress.close(), context.settle(), stopLooking()]);
+  await Promise.all([output.stop(), watch.stop(), progress.close(), context.settle(), stopLooking(), identified]);
   await stopTending();
   takeOutputs(run);
   const verdict = ender.verdict(outcome);

@@ -1,6 +1,7 @@
 import { someOf } from "../../formats/text.ts";
 import { formatDuration } from "../../formats/units.ts";
 import type { LoopState, RunSummary } from "../../model/loop.ts";
+import { comparisons, comparisonText } from "../comparison.ts";
 import {
   failuresByCause,
   median,
@@ -10,6 +11,7 @@ import {
   runsByValue,
   tally,
   tallyText,
+  variedIn,
 } from "../loop-statistics.ts";
 import { type Content, markup } from "../markup.ts";
 import { bar, type Point, plot, type Segment } from "./charts.ts";
@@ -23,12 +25,12 @@ export function causesSection(loop: LoopState, links: RunLinks): Content {
   return countsSection("Failures by cause", failuresByCause(loop.runs), ({ name, runs }) => {
     const [first, last] = [runs[0], runs.at(-1)];
     if (!first || !last) return name;
-    const values = runsByValue({ ...loop, runs }).map((value) => `${value.name} (${value.runs.length})`);
+    const values = runsByValue(loop, runs).map((value) => `${value.name} (${value.runs.length})`);
     const seen = [
       first === last ? "in " : "first in ",
       links.link(first),
       first !== last && [", last in ", links.link(last)],
-      values.length > 0 && `; with ${loop.varied} ${someOf(values, 3)}`,
+      values.length > 0 && `; with ${variedIn(loop)} ${someOf(values, 3)}`,
     ];
     return markup`${first.summary ?? name}<small><b>${name}</b>, ${seen}</small>`;
   });
@@ -71,8 +73,11 @@ export function valuesSection(loop: LoopState): Content {
   });
   const head = ["Value and main cause", "Passed", "Failed", "Median pass", "Pass rate", ""];
   return section(
-    `Results by ${loop.varied}`,
+    `Results by ${variedIn(loop)}`,
     table(["text", "number", "number", "number", "number", "chart"], rows, head),
+    comparisons(loop)?.map(
+      (comparison) => markup`<p class="${comparison.isWorse ? "lead" : "muted"}">${comparisonText(comparison)}</p>`,
+    ),
   );
 }
 

@@ -1,7 +1,16 @@
 import { countOf, someOf } from "../../formats/text.ts";
 import { formatDuration } from "../../formats/units.ts";
 import type { LoopState, RunSummary } from "../../model/loop.ts";
-import { failuresByHost, failuresByStep, medianPassSeconds, passRate, tally } from "../loop-statistics.ts";
+import { changeText, suspectLines } from "../bisect-text.ts";
+import {
+  failuresByHost,
+  failuresByStep,
+  medianPassSeconds,
+  passRate,
+  tally,
+  variedIn,
+  variedValue,
+} from "../loop-statistics.ts";
 import { loopHeadline, refusalsText } from "../loop-text.ts";
 import { type Content, markup } from "../markup.ts";
 import { runTime } from "../runs-table.ts";
@@ -23,6 +32,7 @@ export function renderLoopReport(loop: LoopState): string {
   ];
   return page(
     { status: loop.status, title: loopHeadline(loop), facts },
+    bisectSection(loop),
     overviewSection(loop, links),
     causesSection(loop, links),
     valuesSection(loop),
@@ -32,6 +42,20 @@ export function renderLoopReport(loop: LoopState): string {
     </div>`,
     durationsSection(loop),
     runsSection(loop, links),
+  );
+}
+
+function bisectSection({ bisect }: LoopState): Content {
+  const items = (lines: string[]): Content => markup`<ul>${lines.map((line) => markup`<li>${line}</li>`)}</ul>`;
+  return (
+    bisect && [
+      section(
+        "Suspects",
+        bisect.cause && markup`<p>Sought: <code>${bisect.cause}</code></p>`,
+        items(suspectLines(bisect)),
+      ),
+      Boolean(bisect.changes?.length) && section("What changed", items(bisect.changes?.map(changeText) ?? [])),
+    ]
   );
 }
 
@@ -56,7 +80,9 @@ function overviewSection({ runs }: LoopState, links: RunLinks): Content {
   );
 }
 
-function runsSection({ runs, varied }: LoopState, links: RunLinks): Content {
+function runsSection(loop: LoopState, links: RunLinks): Content {
+  const { runs } = loop;
+  const varied = variedIn(loop);
   if (runs.length === 0) return undefined;
   const row = (run: RunSummary): Content[] => {
     const where = [run.category, run.failedStep, someOf(run.failedHosts ?? [])].filter(Boolean).join(" · ");
@@ -64,7 +90,7 @@ function runsSection({ runs, varied }: LoopState, links: RunLinks): Content {
       links.number(run),
       badge(run.status),
       markup`<code>${links.link(run, run.id)}</code>`,
-      varied && run.vars[varied],
+      varied && variedValue(loop, run),
       runTime(run),
       run.status !== "passed" && markup`${run.summary}<small>${where}</small>`,
     ];

@@ -3,7 +3,7 @@ import { countOf } from "../../formats/text.ts";
 import { formatDuration } from "../../formats/units.ts";
 import type { RunState } from "../../model/run-state.ts";
 import { type Content, markup } from "../markup.ts";
-import { varsText, verdictText, warningsOf } from "../wording.ts";
+import { buildText, varsText, verdictText, warningsOf } from "../wording.ts";
 import { bar } from "./charts.ts";
 import { checksSection } from "./checks-section.ts";
 import { badge, definitions, details, page, section, table, utcTime } from "./page.ts";
@@ -15,7 +15,7 @@ const SLOWEST_TASKS = 10;
 const OPEN_WARNINGS = 10;
 
 export function renderRunReport(run: RunState): string {
-  const facts = [`Run ${run.id}`, `Started ${utcTime(run.startedAt)}`, varsText(run.vars)];
+  const facts = [`Run ${run.id}`, `Started ${utcTime(run.startedAt)}`, buildText(run), varsText(run.vars)];
   return page(
     { status: run.status, title: `${run.name} ${verdictText(run)}`, facts },
     verdictSection(run),
@@ -91,6 +91,7 @@ function filesSection(run: RunState): Content {
     "About this run",
     definitions([
       ["Plan", code(run.planFile)],
+      ["Release image", code(run.release?.image)],
       ["Wrapped tool", code(run.wrapped)],
       ["Loop", code(run.loopId)],
       ["Folder", code(run.dir)],

@@ -7,6 +7,8 @@ import { readOpenshiftConfigs } from "./config/facts.ts";
 import { isOpenshiftInput } from "./config/files.ts";
 import { approveCsrsStep } from "./csr/step.ts";
 import { openshiftEvidence } from "./evidence/list.ts";
+import { clusterHealthStep } from "./health/step.ts";
+import { releases } from "./release/lazy.ts";
 import { expiredCertificates } from "./resume-obstacle.ts";
 import { openshiftSettings } from "./settings.ts";
 import { installerStep } from "./step.ts";
@@ -14,7 +16,7 @@ import { watchTargets } from "./watch.ts";
 import { installerWrapper } from "./wrapper.ts";
 
 const DOWNLOADS = "https://mirror.openshift.com/pub/openshift-v4/clients/ocp/";
-const stepKinds = [installerStep, approveCsrsStep];
+const stepKinds = [installerStep, approveCsrsStep, clusterHealthStep];
 
 export const openshiftProduct: Product = {
   name: "openshift",
@@ -22,7 +24,7 @@ export const openshiftProduct: Product = {
   wrapper: installerWrapper,
   settings: openshiftSettings,
   toolHints: {
-    [INSTALLER]: `Download openshift-install-linux.tar.gz for your release from ${DOWNLOADS}`,
+    [INSTALLER]: `Name a release with --release, or download openshift-install-linux.tar.gz for your release from ${DOWNLOADS}`,
     oc: `Download openshift-client-linux.tar.gz from ${DOWNLOADS}`,
   },
   appliesTo: (plan) =>
@@ -30,6 +32,7 @@ export const openshiftProduct: Product = {
       ? isOpenshiftInput(plan.inspected)
       : allSteps(plan).some(({ kind }) => stepKinds.some(({ key }) => key === kind)),
   readConfigs: readOpenshiftConfigs,
+  releases,
   checks: openshiftChecks,
   resumeObstacle: expiredCertificates,
   watch: watchTargets,

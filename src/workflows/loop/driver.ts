@@ -2,7 +2,8 @@ import { join } from "node:path";
 import { formatDuration } from "../../formats/units.ts";
 import { continueAfter, now } from "../../model/clock.ts";
 import { messageOf } from "../../model/errors.ts";
-import type { LoopState } from "../../model/loop.ts";
+import type { Bisection, LoopState } from "../../model/loop.ts";
+import type { Change } from "../../model/release.ts";
 import { lastFailure, type RunState } from "../../model/run-state.ts";
 import { ownIdentity } from "../../process/process-tree.ts";
 import { sleep } from "../../process/timers.ts";
@@ -20,11 +21,13 @@ import {
 import { removeFolder } from "../../store/retention.ts";
 import { summarise } from "../../store/summaries.ts";
 import type { Request } from "../request.ts";
+import { bisectionOf } from "./bisect-rule.ts";
 import { nextLoopMove, secondsLeft } from "./rules.ts";
 
 const FIRST_WAIT_SECONDS = 2;
 const LONGEST_WAIT_SECONDS = 300;
 const STOP_POLL_SECONDS = 1;
+const RELEASE_POLL_SECONDS = 300;
 
 export interface LoopWork {
   rules: LoopRules;
@@ -34,6 +37,10 @@ export interface LoopWork {
   isInputCheck(id: string): boolean;
   /** Why no run can start now, such as a full disk. */
   obstacle(): string | undefined;
+  /** For `eachRelease`: the build that is next, or why there is none yet. */
+  nextRelease(loop: LoopRecord): Promise<{ release: string } | { wait: string; isTrouble?: boolean }>;
+  /** What came with a bisect's suspects. */
+  changesOf(bisect: Bisection): Promise<Change[] | undefined>;
   stalledAfterSeconds: number;
   /** Once for each time that the lab refuses every run for that long. */
   onStalled(loop: LoopRecord, why: string): Promise<void>;
@@ -64,14 +71,23 @@ export class LoopDriver {
       return;
     }
     const { dir, ...identity } = opening;
-    const started = stamp({ type: "loop-started" as const, ...identity, varied: work.rules.vary?.name, owner });
+    const started = stamp({
+      type: "loop-started" as const,
+      ...identity,
+      varied: work.rules.vary?.isRelease ? undefined : work.rules.vary?.name,
+      owner,
+    });
     this.#journal.append(started, true);
     this.#record = startLoopRecord(dir, started);
   }
 
   async run(): Promise<LoopRecord> {
     try {
+      this.#judge();
       const reason = await this.#repeat().catch((error) => this.#breakOff(error));
+      const { bisect } = this.#record;
+      if (bisect && reason)
+        this.#note({ type: "bisect-judged", bisect: { ...bisect, changes: await this.#work.changesOf(bisect) } });
       this.#note({
         type: "loop-finished",
         ...(reason
@@ -92,7 +108,8 @@ export class LoopDriver {
   }
 
   #verdict(): LoopState["status"] {
-    const { runs } = this.#record;
+    const { runs, bisect } = this.#record;
+    if (bisect) return bisect.firstBad === undefined ? "failed" : "passed";
     return runs.length > 0 && runs.every(({ status }) => status === "passed") && !this.#isObstructed
       ? "passed"
       : "failed";
@@ -105,7 +122,7 @@ export class LoopDriver {
     const { signal } = this.#request;
     let waitSeconds = FIRST_WAIT_SECONDS;
     while (!signal.aborted) {
-      const reason = record.pending ? undefined : this.#planRun();
+      const reason = record.pending ? undefined : await this.#planRun();
       if (!record.pending) return reason;
       const run = await this.#work.carryOut(record.pending);
       if (!run) {
@@ -114,7 +131,8 @@ export class LoopDriver {
       }
       if (run.status === "interrupted" && signal.aborted) break;
 
-      const isConfigRefused = run.checks.some(({ id, status }) => status === "fail" && this.#work.isInputCheck(id));
+      const isConfigRefused =
+        run.lacksRelease || run.checks.some(({ id, status }) => status === "fail" && this.#work.isInputCheck(id));
       if (run.status === "refused" && !isConfigRefused) {
         const isTriedAgain = await this.#waitForLab(run, Math.max(waitSeconds, rules.pauseSeconds));
         waitSeconds = Math.min(waitSeconds * 2, LONGEST_WAIT_SECONDS);
@@ -122,10 +140,15 @@ export class LoopDriver {
       }
       waitSeconds = FIRST_WAIT_SECONDS;
       this.#refused = undefined;
-      const needsPerson = run.status === "refused" ? isConfigRefused : lastFailure(run)?.diagnosis?.action === "stop";
+      // The next build may well be there.
+      const needsPerson =
+        run.status === "refused"
+          ? isConfigRefused && !(run.lacksRelease && rules.eachRelease)
+          : lastFailure(run)?.diagnosis?.action === "stop";
       this.#note({ type: "run-counted", run: summarise(run), needsPerson });
+      this.#judge();
       this.#work.afterRun(record);
-      if (rules.pauseSeconds > 0 && "valueIndex" in nextLoopMove(record, rules, now())) {
+      if (rules.pauseSeconds > 0 && !rules.eachRelease && "valueIndex" in nextLoopMove(record, rules, now())) {
         this.#request.onMessage(`Pausing for ${formatDuration(rules.pauseSeconds)}.`);
         await this.#pause(rules.pauseSeconds);
       }
@@ -133,14 +156,33 @@ export class LoopDriver {
     return undefined;
   }
 
-  #planRun(): string | undefined {
-    if (isStopRequested(this.#record.dir)) return "It was told to stop.";
-    const move = nextLoopMove(this.#record, this.#work.rules, now());
-    if ("end" in move) return move.end;
-    const obstacle = this.#work.obstacle();
-    this.#isObstructed = obstacle !== undefined;
-    if (!obstacle) this.#note({ type: "run-planned", runId: newId(this.#request.home), valueIndex: move.valueIndex });
-    return obstacle;
+  /** Gives the reason for the loop's end, if it plans no run. */
+  async #planRun(): Promise<string | undefined> {
+    const { rules } = this.#work;
+    for (let told = ""; !this.#request.signal.aborted; ) {
+      if (isStopRequested(this.#record.dir)) return "It was told to stop.";
+      const move = nextLoopMove(this.#record, rules, now());
+      if ("end" in move) return move.end;
+      const next = rules.eachRelease ? await this.#work.nextRelease(this.#record) : { release: undefined };
+      if ("wait" in next) {
+        if (next.wait !== told) this.#request.onMessage(next.wait);
+        told = next.wait;
+        if (next.isTrouble) await this.#noteRefusal(next.wait);
+        else this.#refused = undefined;
+        await this.#pause(rules.pauseSeconds || RELEASE_POLL_SECONDS);
+        continue;
+      }
+      const obstacle = this.#work.obstacle();
+      this.#isObstructed = obstacle !== undefined;
+      if (!obstacle) this.#note({ type: "run-planned", runId: newId(this.#request.home), ...move, ...next });
+      return obstacle;
+    }
+    return undefined;
+  }
+
+  #judge(): void {
+    const { rules } = this.#work;
+    if (rules.bisect) this.#note({ type: "bisect-judged", bisect: bisectionOf(this.#record, rules) });
   }
 
   /** A refusal counts as a run only if the loop ends before the lab is back. */
@@ -148,6 +190,16 @@ export class LoopDriver {
     const { rules } = this.#work;
     const reason = summarise(run).summary ?? "";
     this.#request.onMessage(`The lab refused a run: ${reason} Checking again in ${formatDuration(seconds)}.`);
+    await this.#noteRefusal(reason);
+    await this.#pause(seconds);
+    if (isStopRequested(this.#record.dir) || secondsLeft(this.#record, rules, now()) <= 0) return false;
+    // In this order, a crash in between only leads to the same id being started again.
+    removeFolder(folderOf(this.#request.home, "runs", run.id));
+    this.#note({ type: "run-withdrawn", reason });
+    return true;
+  }
+
+  async #noteRefusal(reason: string): Promise<void> {
     this.#refused ??= { since: now(), isReported: false };
     const refusedSeconds = (now() - this.#refused.since) / 1000;
     if (!this.#refused.isReported && refusedSeconds >= this.#work.stalledAfterSeconds) {
@@ -157,12 +209,6 @@ export class LoopDriver {
         `The lab has refused every run for ${formatDuration(refusedSeconds)}: ${reason}`,
       );
     }
-    await this.#pause(seconds);
-    if (isStopRequested(this.#record.dir) || secondsLeft(this.#record, rules, now()) <= 0) return false;
-    // In this order, a crash in between only leads to the same id being started again.
-    removeFolder(folderOf(this.#request.home, "runs", run.id));
-    this.#note({ type: "run-withdrawn", reason });
-    return true;
   }
 
   async #pause(seconds: number): Promise<void> {

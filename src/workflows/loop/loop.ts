@@ -18,6 +18,7 @@ import { type Invocation, invocationOf, planOf, readInvocation, saveInvocation }
 import { fingerprintOf } from "../plans/open-plan.ts";
 import { clearForStart } from "../preflight.ts";
 import { applyRetention } from "../prune.ts";
+import { changesOf, nextRelease } from "../releases.ts";
 import { type Request, withLab } from "../request.ts";
 import { CannotResume, type RunOrder, startOrResume } from "../single-run.ts";
 import { LoopDriver, type LoopWork } from "./driver.ts";
@@ -41,7 +42,8 @@ export function loopPlan(
   rules: LoopRules,
   { resume, ...options }: RunOptions & { resume?: boolean },
 ): Promise<LoopRecord> {
-  const isOfPlan = (loop: LoopRecord | undefined): boolean => loop?.planFile === yaml.path;
+  const isOfPlan = (loop: LoopRecord | undefined): boolean =>
+    loop?.planFile === yaml.path && Boolean(loop.bisect) === Boolean(rules.bisect);
   const earlier = resume ? latest(request.home, "loops", (dir) => [readLoop(dir)].find(isOfPlan)) : undefined;
   if (earlier?.status === "running")
     throw new UsageError(`Loop ${earlier.id} of this plan is still running. See: rerack show --follow ${earlier.id}`);
@@ -70,7 +72,7 @@ function runLoop(asked: Request, order: LoopOrder): Promise<LoopRecord> {
   const request = { ...asked, isAttended: undefined };
   const { invocation, yaml, resumed } = order;
   const { options, loop: rules } = invocation;
-  const values = rules.vary?.values ?? [""];
+  const values = rules.vary && !rules.vary.isRelease ? rules.vary.values : [""];
   // A value that breaks the plan is found now, not on Saturday.
   const [source = planOf(request, invocation, yaml), ...variants] = [...new Set(values)].map((value) =>
     planOf(request, invocationOfRun(order, values.indexOf(value)), yaml),
@@ -105,12 +107,17 @@ function runLoop(asked: Request, order: LoopOrder): Promise<LoopRecord> {
 }
 
 function variedOf({ vary }: LoopRules, valueIndex: number): Record<string, string> | undefined {
-  return vary && { [vary.name]: vary.values[valueIndex] ?? "" };
+  return vary && !vary.isRelease ? { [vary.name]: vary.values[valueIndex] ?? "" } : undefined;
 }
 
-function invocationOfRun({ invocation: { loop, ...invocation } }: LoopOrder, valueIndex: number): Invocation {
+function invocationOfRun(
+  { invocation: { loop, ...invocation } }: LoopOrder,
+  valueIndex: number,
+  planned?: string,
+): Invocation {
+  const release = planned ?? (loop.vary?.isRelease ? loop.vary.values[valueIndex] : invocation.options.release);
   const set = { ...invocation.options.set, ...variedOf(loop, valueIndex) };
-  return { ...invocation, options: { ...invocation.options, out: undefined, set } };
+  return { ...invocation, options: { ...invocation.options, out: undefined, set, release } };
 }
 
 function workOf(request: Request, order: LoopOrder, lab: Lab, ofLoop: OfLoop): LoopWork {
@@ -128,6 +135,8 @@ function workOf(request: Request, order: LoopOrder, lab: Lab, ofLoop: OfLoop): L
         `There is no room for another run: ${lack}. Make room with \`rerack prune\`, then: rerack resume ${ofLoop.loopId}`
       );
     },
+    nextRelease: (loop) => nextRelease(request, lab, order.invocation.loop.eachRelease ?? "", loop),
+    changesOf: (bisect) => changesOf(request, lab, order.invocation.loop, bisect),
     stalledAfterSeconds: lab.plan.watch.stalledAfterSeconds,
     onStalled: (loop, why) => notifyOfStall(request, lab, { loop }, why),
     afterRun(loop) {
@@ -147,7 +156,7 @@ function carryOut(
   ofLoop: OfLoop,
   planned: PlannedRun,
 ): Promise<RunState | undefined> {
-  const invocation = invocationOfRun(order, planned.valueIndex);
+  const invocation = invocationOfRun(order, planned.valueIndex, planned.release);
   const [id, dir] = [planned.runId, folderOf(request.home, "runs", planned.runId)];
   return withLab(request, planOf(request, invocation, order.yaml), invocation.options, async (lab) => {
     const begun = foldRun(dir);

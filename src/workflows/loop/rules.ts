@@ -1,14 +1,14 @@
 import { countOf } from "../../formats/text.ts";
 import { formatDuration } from "../../formats/units.ts";
-import type { LoopRecord, LoopRules } from "../../store/loops.ts";
+import type { LoopMove, LoopRecord, LoopRules } from "../../store/loops.ts";
+import { nextBisectMove } from "./bisect-rule.ts";
 
 /** How many runs in a row must fail of one cause that needs a person, before the loop gives up. */
 const REPEATS_TO_GIVE_UP = 3;
 
-type LoopMove = { valueIndex: number } | { end: string };
-
 /** Whether a loop goes on, and with which of its varied values. */
 export function nextLoopMove(loop: LoopRecord, rules: LoopRules, now: number): LoopMove {
+  if (rules.bisect) return nextBisectMove(loop, rules);
   const last = loop.runs.at(-1);
   if (rules.untilFailure && last && last.status !== "passed")
     return { end: `Run ${last.id} failed, and the lab is kept as it is.` };

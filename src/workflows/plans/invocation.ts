@@ -62,7 +62,10 @@ export function invocationOfPart(request: Request, yaml: YamlFile, given: RunOpt
       `The install of run ${install.id} did not finish, so there is nothing to test. See: rerack show ${install.id}`,
     );
   const whole = invocationOf(request, yaml, options);
-  return { ...whole, plan: { ...whole.plan, only: { stepIds, workDir: install?.installDir } } };
+  return {
+    ...whole,
+    plan: { ...whole.plan, only: { stepIds, workDir: install?.installDir, release: install?.release } },
+  };
 }
 
 function latestValues(home: string, yaml: YamlFile): Record<string, string> {

@@ -17,10 +17,11 @@ export function fingerprintOf(yaml: YamlFile): string {
 export function openPlan(
   { env }: Pick<Request, "env">,
   yaml: YamlFile,
-  { set = {}, attempts, repeats, earlyStop }: RunOptions,
+  { set = {}, attempts, repeats, earlyStop, release }: RunOptions,
 ): PlanSource {
   return adjust(loadPlan(yaml, { products: PRODUCTS, set, env }), (plan) => ({
     ...plan,
+    release,
     retry: { ...plan.retry, attempts: attempts ?? plan.retry.attempts, repeats: repeats ?? plan.retry.repeats },
     watch: { ...plan.watch, earlyStop: plan.watch.earlyStop && earlyStop !== false },
   }));

@@ -31,5 +31,5 @@ export function wrapperPlan({ tool, args, cwd }: WrappedCall, options: WrapperOp
   const base = basePlan(step.name, cwd);
   const retry = { ...base.retry, repeats: options.repeats ?? 0, extendWaits: options.extend ?? false };
   const watch = { ...base.watch, earlyStop: options.earlyStop !== false };
-  return withCaptureFlags({ ...base, wrapped: tool, steps: [step], retry, watch }, options);
+  return withCaptureFlags({ ...base, wrapped: tool, release: options.release, steps: [step], retry, watch }, options);
 }

@@ -34,15 +34,18 @@ export function installerSeconds(lab: Lab): number {
 
 /** The release that the installer would install. Empty without an installer or an override. */
 export async function releaseOf(lab: Lab, { firstStep }: Cluster): Promise<Release> {
-  const program = lab.findTool(INSTALLER);
-  const { stdout = "" } = program
-    ? await lab.oncePerRun(`installer-version ${program}`, () =>
-        runProgram([program, "version"], { env: lab.env, timeoutSeconds: installerSeconds(lab) }),
-      )
-    : {};
-  const release = parseVersion(stdout);
+  const release = parseVersion(await installerVersion(lab));
   const override = { ...lab.env, ...firstStep?.env }.OPENSHIFT_INSTALL_RELEASE_IMAGE_OVERRIDE;
   return override ? { image: override, defaultArchitecture: release.defaultArchitecture } : release;
+}
+
+/** What `openshift-install version` prints. Empty without an installer. */
+export async function installerVersion(lab: Lab): Promise<string> {
+  const program = lab.findTool(INSTALLER);
+  if (!program) return "";
+  const ask = (): Promise<ProgramResult> =>
+    runProgram([program, "version"], { env: lab.env, timeoutSeconds: installerSeconds(lab) });
+  return (await lab.oncePerRun(`installer-version ${program}`, ask)).stdout;
 }
 
 export function parseVersion(stdout: string): Release {
