@@ -19,6 +19,19 @@ function median(values) {
   return values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
 }
 
+function wallSeconds([program, ...args], options) {
+  const start = performance.now();
+  execFileSync(program, args, { ...options, stdio: "ignore" });
+  return (performance.now() - start) / 1000;
+}
+
+/** Of the command and all that it waits for. */
+function processorSeconds(command, options, exitCode) {
+  const script = `TIMEFORMAT='%U %S'; exec 2>&1; time "$@" </dev/null >/dev/null 2>&1; [ $? = ${exitCode} ]`;
+  const times = execFileSync("bash", ["-c", script, "bash", ...command], { ...options, encoding: "utf8" });
+  return times.split(" ").reduce((sum, seconds) => sum + Number(seconds), 0);
+}
+
 export default async function ({ quick }) {
   const dir = mkdtempSync(join(tmpdir(), "rerack-bench-"));
   const sshd = await startSshd();
@@ -43,6 +56,9 @@ function measure(dir, sshd, quick) {
   const play = (tasks) => JSON.stringify([{ hosts: "all", gather_facts: false, tasks }]);
   write("long.yml", play(Array.from({ length: quick ? 1 : 20 }, () => GROUP).flat()));
   write("short.yml", play([{ debug: null }]));
+  write("passes.yml", play([{ command: "true" }]));
+  write("fails.yml", play([{ command: "false" }]));
+  write("one.ini", "a ansible_connection=local\n");
   write("local.ini", HOSTS.map((host) => `${host} ansible_connection=local\n`).join(""));
   // The checks get hosts that they must log in to.
   const login = `ansible_host=${sshd.address} ansible_port=${sshd.port} ansible_ssh_private_key_file=${sshd.key}`;
@@ -50,18 +66,28 @@ function measure(dir, sshd, quick) {
   mkdirSync(join(dir, "runner"));
 
   /** The commands take turns, each round starting with the next one, so that a change in load hits them alike. */
-  function race(rounds, commands) {
+  function race(rounds, commands, time = wallSeconds) {
     const entries = Object.entries(commands);
     return Array.from({ length: quick ? 1 : rounds }, (_, round) => {
       const seconds = {};
       for (const index of entries.keys()) {
-        const [name, [program, ...args]] = entries[(index + round) % entries.length];
-        const start = performance.now();
-        execFileSync(program, args, { cwd: dir, env, stdio: "ignore" });
-        seconds[name] = (performance.now() - start) / 1000;
+        const [name, command] = entries[(index + round) % entries.length];
+        seconds[name] = time(command, { cwd: dir, env });
       }
       return seconds;
     });
+  }
+
+  function oneTask(outcome, limit, exitCode) {
+    const bare = ["ansible-playbook", "-i", "one.ini", `${outcome}.yml`];
+    const commands = { bare, without: [...RERACK, "--no-checks", ...bare], with: [...RERACK, ...bare] };
+    const rounds = race(7, commands, (command, options) => processorSeconds(command, options, exitCode));
+    return ["without", "with"].map((checks) => ({
+      name: `a playbook of one task that ${outcome}, ${checks} checks; processor time`,
+      ratio: median(rounds.map((round) => round[checks] / round.bare)),
+      peer: "ansible-playbook",
+      limit,
+    }));
   }
 
   const long = ["ansible-playbook", "-i", "local.ini", "long.yml"];
@@ -86,7 +112,9 @@ function measure(dir, sshd, quick) {
     );
   const name = `a playbook of ${Math.round(median(runs.map(({ bare }) => bare)))} s, without checks`;
   return [
-    { name, ratio: median(runs.map(({ rerack, bare }) => rerack / bare)), peer: "ansible-playbook", limit: 1.03 },
+    ...oneTask("passes", 1.3, 0),
+    ...oneTask("fails", 2, 2),
+    { name, ratio: median(runs.map(({ rerack, bare }) => rerack / bare)), peer: "ansible-playbook", limit: 1.02 },
     { name, ratio: median(runs.map(({ rerack, runner }) => rerack / runner)), peer: "ansible-runner", limit: 1 },
     {
       name: `the time that the checks add, with ${HOSTS.length} SSH hosts`,

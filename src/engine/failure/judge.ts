@@ -1,6 +1,5 @@
 import { rmSync, writeFileSync } from "node:fs";
 import { isAbsolute, join } from "node:path";
-import { diagnose } from "../../diagnose/diagnose.ts";
 import { noteClocks } from "../../diagnose/state/clocks.ts";
 import { formatDuration } from "../../formats/units.ts";
 import type { Diagnosis, Finding } from "../../model/diagnosis.ts";
@@ -89,6 +88,7 @@ function noteOutcome({ outcome, ending, timeoutSeconds = 0 }: StepState, stepDir
 
 async function diagnoseLogs(run: Run, stepDir: string): Promise<Diagnosis> {
   try {
+    const { diagnose } = await import("../../diagnose/diagnose.ts");
     return await diagnose([stepDir], run.signatures(), { failed: true, root: run.state.dir });
   } catch (error) {
     const summary = `The logs could not be read: ${messageOf(error)}`;

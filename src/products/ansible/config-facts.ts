@@ -35,7 +35,7 @@ export function secretsOf({ secrets }: Pick<Loaded, "secrets">): string[] {
 
 /** Else each playbook tells its hosts and secrets as it starts. */
 function needsHostsAtStart({ plan, products }: Lab): boolean {
-  const isWatched = plan.watch.files.length > 0 || products.length > 1;
+  const isWatched = plan.watch.files.length > 0 || products.some(({ name, watch }) => watch && name !== "ansible");
   return isWatched || plan.hosts.length > 0 || !allSteps(plan).every(isPlaybookStep);
 }
 

@@ -47,6 +47,8 @@ export interface InspectedHost {
 /** What Ansible had loaded when it ended. After an error, that may be the inventory alone. */
 export interface Loaded {
   version: string;
+  /** What `--version` prints. Null before Ansible 2.8. */
+  about: string | null;
   plays: InspectedPlay[];
   hosts: InspectedHost[];
   /** Names and values of the variables that might be secrets. */

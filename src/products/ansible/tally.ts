@@ -1,3 +1,4 @@
+import { now } from "../../model/clock.ts";
 import type { Fault } from "../../model/evidence.ts";
 import type { HostCounts, HostRecap, Progress, Timing } from "../../model/step.ts";
 import { InstallerPhases } from "../openshift-ansible/phases.ts";
@@ -107,7 +108,8 @@ export class Tally {
     const task = this.#tasks.get(id) ?? { name, gathering, answers, seconds: 0 };
     if (task !== this.#task) {
       this.#done = { ok: new Set(), changed: new Set(), skipped: new Set() };
-      this.#taskSince = at;
+      // The plugin reads the system's clock, which may have been set since rerack started.
+      this.#taskSince = at * 1000 + now() - Date.now();
     }
     if (!uncounted) this.#tasksInPlay.add(id);
     task.name = name;
@@ -172,7 +174,7 @@ export class Tally {
       stage: this.#phases.current ?? (this.#play && titleOf(this.#play)),
       position: this.#position(),
       detail: this.#play ? this.#task?.name : "Loading the playbook",
-      detailSince: this.#task && new Date(this.#taskSince * 1000).toISOString(),
+      detailSince: this.#task && new Date(this.#taskSince).toISOString(),
       retry: retry && `retry ${retry.number} of ${retry.limit} on ${retry.host}${why ? `: ${why}` : ""}`,
       awaiting: this.awaitedHosts,
       hosts: this.#play && this.#counts(this.#play.hosts),

@@ -159,6 +159,12 @@ def describe_host(host, play, secrets, manager=None):
     }
 
 
+def version_text():
+    from ansible.cli.arguments.option_helpers import version
+
+    return as_text(version("ansible-playbook"))
+
+
 def describe(playbooks, manager):
     make_harmless()
     inventory, loader = manager._inventory, manager._loader
@@ -186,6 +192,7 @@ def describe(playbooks, manager):
     find_secrets(list(variable_files.values()) + [play.vars for play in plays], "", templar, secrets)
     return {
         "version": __version__,
+        "about": attempt(version_text),
         "plays": described,
         "hosts": hosts,
         "secrets": [pair for pair in secrets if pair[1]],
