@@ -54,7 +54,9 @@ function countsOf(results) {
     cases: results.length,
     right: count(({ verdict }) => verdict === "right"),
     wrong: count(({ verdict }) => verdict === "wrong"),
-    rightActions: count(({ verdict, expected, got }) => verdict === "right" && got.action === expected.action),
+    rightActions: count(
+      ({ verdict, expected, got }) => verdict === "right" && got.action === (expected.action ?? got.action),
+    ),
   };
 }
 

@@ -73,6 +73,16 @@ describe("rerack diagnose", () => {
   });
 });
 
+test("a run shows its cause's confidence in the summary, the JSON, the report and the JUnit file", async () => {
+  const steps = [{ command: ["sh", "-c", `echo 'Error: namespaces "demo" already exists'; exit 1`] }];
+  const box = sandbox({ "rerack.yaml": { version: 1, steps } });
+  const { json: run } = await box.json(["run"]);
+  expect(run.attempts[0].diagnosis).toMatchObject({ id: "already-exists", confidence: "low", action: "unclear" });
+  const shown = (await box.rerack(["show"])).stdout;
+  for (const text of [shown, box.read(run.report), box.read(run.junit)]) expect(text).toContain("low confidence");
+  expect((await box.json(["runs"])).json).toMatchObject([{ confidence: "low" }]);
+});
+
 describe("a site's signatures", () => {
   const own = {
     id: "pdu-off",

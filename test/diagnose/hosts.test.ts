@@ -1,6 +1,8 @@
+import { utimesSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { stringify } from "yaml";
 import { diagnose } from "../../src/diagnose/diagnose.ts";
+import { noteClocks } from "../../src/diagnose/state/clocks.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { diagnoseText, idOf, lines, signatures } from "./support.ts";
 
@@ -90,6 +92,20 @@ describe("a host's line", () => {
       [ofHost("n1", "kernel.log")]: "2025-03-03T11:00:00,000000+01:00 EXT4-fs error (device sda1): bad inode",
     });
     expect([diagnosis.id, diagnosis.history?.map((finding) => finding.id)]).toEqual([id, history]);
+  });
+});
+
+test("a run notes each host's clock against the time at which it was read", () => {
+  const box = sandbox({
+    [ofHost("n1", "clock.txt")]: "2025-03-03T09:00:00Z\nLocal time",
+    [ofHost("n2", "system.txt")]: "",
+  });
+  const read = new Date("2025-03-03T11:00:00Z");
+  utimesSync(box.path(ofHost("n1", "clock.txt")), read, read);
+  noteClocks(box.path("01-a"), "2025-03-03T10:00:00Z");
+  expect(JSON.parse(box.read("01-a/clocks.json"))).toEqual({
+    attemptStartedAt: "2025-03-03T10:00:00Z",
+    offsets: { n1: -7200 },
   });
 });
 

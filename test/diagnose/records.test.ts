@@ -64,6 +64,18 @@ test.each([
     [logged(1, "PLAY [a]"), logged(2, "<n1> ssh"), logged(1, "PLAY [b]"), logged(3, "PLAY [a]"), logged(4, "ERROR! a")],
     [1, 1, 1, 2, 3],
   ],
+  [
+    "a cow",
+    [
+      "< PLAY [a] >",
+      logged(1, "ok: [n1]"),
+      "< PLAY RECAP >",
+      "< PLAY [a] >",
+      logged(2, "ok: [n1]"),
+      logged(3, "ok: [n1]"),
+    ],
+    [1, 1, 1, 2, 2, 3],
+  ],
 ])("the commands of %s are told apart", async (_, lines, commands) => {
   expect((await recordsOf(lines.join("\n"))).records.map(({ command }) => command)).toEqual(commands);
 });

@@ -83,10 +83,7 @@ function causesIn(candidates: Candidate[], least: number): Candidate[] {
 /** What the hosts logged explains a wait that ran out. It never overrules a clear error of the step itself. */
 function admit(own: Candidate[], hosts: Candidate[], step: Candidate[], wasWaiting: boolean): Candidate[] {
   const [best] = own.toSorted(byScore);
-  if (best && isClear(best))
-    return own.filter(
-      (cause) => cause === best || cause.score >= best.score - 15 || cause.signature === best.signature,
-    );
+  if (best && isClear(best)) return own;
   const isAdmitted = ({ log, score, course, hits }: Candidate): boolean => {
     // What was pasted into one log with the step's output is part of its story.
     const isBeside = log.origin === "own" && (step.length === 0 || step.some((one) => one.log === log));

@@ -2,6 +2,7 @@
 import type { Bytes } from "../../formats/byte-stream.ts";
 import { type Matcher, SIGNS } from "../matching/matcher.ts";
 import { clearsAll, isHint, isSymptom, type Signature } from "../matching/signature.ts";
+import { FOLDED_LINE } from "../records/folds.ts";
 import { type LogExtent, type RecordReader, readRecords, type Use } from "../records/read-records.ts";
 import type { LogRecord } from "../records/record.ts";
 import { addHit, type Hit, isError, type Standing, type Tallies, type Tally } from "./hits.ts";
@@ -208,7 +209,8 @@ export function createLogReader(matcher: Matcher, isServiceLog = false): LogRead
     select(block) {
       const remembered = signsOf(block);
       return (start, end, line) => {
-        const mayBeFolded = (line <= LONGEST_PASTE && !isServiceLog) || stretch.playbook.current;
+        const isShort = end - start <= FOLDED_LINE.most;
+        const mayBeFolded = isShort && ((line <= LONGEST_PASTE && !isServiceLog) || stretch.playbook.current);
         signs = mayBeFolded
           ? matcher.signsIn(block, Math.max(0, start - FOLD_REACH), start, end)
           : remembered(start, end);

@@ -10,11 +10,12 @@ export const COMMAND_LITERALS = [
 const SIGN = new RegExp(
   `^(?:${[
     String.raw`(OpenShift Installer (?:v?\d|unreleased)|-- (?:Reboot|Boot \w+) --)`,
-    String.raw`(PLAY \[)`,
-    String.raw`(TASK:? \[)`,
-    "(PLAY RECAP)",
+    // Where cowsay is installed, Ansible has a cow say its headings.
+    String.raw`(?:[</] )?(PLAY \[)`,
+    String.raw`((?:[</] )?TASK:? \[|(?:fatal|failed|ok|changed): \[)`,
+    "(?:< )?(PLAY RECAP)",
     String.raw`(ERROR! |\[ERROR\]: (?!Task failed|User interrupted))`,
-    String.raw`(playbook: |\S+ \| (?:SUCCESS|CHANGED|FAILED|UNREACHABLE))`,
+    String.raw`playbook: |\S+ \| (?:SUCCESS|CHANGED|FAILED|UNREACHABLE)`,
     String.raw`(Linux version \d)`,
   ].join("|")})`,
 );
@@ -27,13 +28,14 @@ export function createCommandCounter(): (record: LogRecord) => number {
   return ({ body, pid, unit }) => {
     const sign = SIGN.exec(body);
     if (!sign) return command;
-    const [, banner, play, task, recap, error, other, kernel] = sign;
+    const [, banner, play, task, recap, error, kernel] = sign;
     if (banner || (kernel && unit === "kernel")) return ++command;
     if (kernel) return command;
-    const isNewProcess = pid !== lastPid;
-    if (play ? isNewProcess || !isInPlaybook : error ? isNewProcess || !isInPlaybook : other && isNewProcess) command++;
-    isInPlaybook = Boolean(play || task) || (isInPlaybook && !recap && !error?.startsWith("ERROR!") && !isNewProcess);
-    lastPid = pid;
+    const isNewProcess = pid !== undefined && lastPid !== undefined && pid !== lastPid;
+    const starts = isNewProcess || ((play !== undefined || error !== undefined) && !isInPlaybook);
+    if (starts) command++;
+    if (starts || pid) lastPid = pid;
+    isInPlaybook = Boolean(play || task) || (isInPlaybook && !starts && !recap && error !== "ERROR! ");
     return command;
   };
 }

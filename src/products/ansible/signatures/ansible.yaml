@@ -292,6 +292,7 @@
     - "could not parse reference"
     - "No closing quotation"
     - 'nginx: \[emerg\]'
+    - "unknown url type: "
   unless:
     - 'Cluster operator|level=|[IWE]\d{4} \d\d:'
   examples:
@@ -319,6 +320,7 @@
     - "Error: could not parse reference: r.test/A"
     - 'fatal: [n1]: FAILED! => {"msg": "No closing quotation"}'
     - 'fatal: [n1]: FAILED! => {"stderr": "nginx: [emerg] unknown directive"}'
+    - 'fatal: [n1]: FAILED! => {"msg": "unknown url type: {item.url}"}'
   counterexamples:
     - "cluster_name is lab"
 
@@ -442,6 +444,7 @@
     - 'the file_name ''\S+ does not exist'
     - "No file was found when using first_found"
     - '"?msg"?: \W{0,3}(?:(?:Source|Path|Destination(?: directory)?|Remote src) \S+ (?:does not exist|not found)|file not found: |file \(\S+ is absent|src file does not exist)'
+    - "' must be an existing dir"
   examples:
     - "Could not find or access 'app.conf.j2'"
     - "Unable to find 'build.sh' in expected paths."
@@ -450,6 +453,7 @@
     - "the file_name '/srv/a.yml' does not exist, or is not readable"
     - "No file was found when using first_found."
     - 'fatal: [n1]: FAILED! => {"msg": "Destination directory /srv/www does not exist"}'
+    - "dest '/opt/app' must be an existing dir"
   counterexamples:
     - 'ok: [n1] => {"path": "/srv/a.yml"}'
 
