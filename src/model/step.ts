@@ -123,6 +123,8 @@ export interface StepContext {
   remember<Value>(key: string, create: () => Value | Promise<Value>): Promise<Value>;
   /** Hides the live display and shows the tool's output, until the returned function is called. */
   lendTerminal(): Promise<() => void>;
+  /** Settles once all that the tool has printed so far is passed on. */
+  awaitOutput(): Promise<void>;
   /** Sets one of the attempt's variables for the steps that follow. */
   setVariable(name: string, value: string): void;
   /** Keeps something, such as a served file, until the attempt ends. */

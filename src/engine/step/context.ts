@@ -7,7 +7,7 @@ import { pickUpTool, startTool } from "../../process/supervised-tool.ts";
 import { addVariables } from "../../store/variables.ts";
 import { check } from "../run/checks.ts";
 import type { Run } from "../run/run.ts";
-import { followOutput, lendTerminal, logOf } from "./output.ts";
+import { awaitReaders, followOutput, lendTerminal, logOf } from "./output.ts";
 import type { ProgressReporter } from "./progress.ts";
 
 /** What a step kind gets from the engine. `settle` waits until the terminal is back with the listeners. */
@@ -57,6 +57,7 @@ export function createContext(
     setVariable: (name, value) => addVariables(attempt.workDir, { [name]: value }),
     onAttemptEnd: (release) => void run.releases.atAttemptEnd.push(release),
     keep: (name, release) => run.releases.keep(name, release),
+    awaitOutput: () => awaitReaders(stepDir, given.signal),
     boots: run.boots,
     checkHosts: (hosts) => check(run, { type: "check-step", hosts }, ({ stage }) => stage === "host"),
     settle: () => terminalReturned,

@@ -2,9 +2,11 @@ import { join } from "node:path";
 import { endOfGap } from "../../files/capped-log.ts";
 import { type Follower, followFile, readTail, sizeOf } from "../../files/follow-file.ts";
 import type { OutputStream } from "../../model/step.ts";
+import { sleep } from "../../process/timers.ts";
 import type { Run } from "../run/run.ts";
 
 const STREAMS = ["stdout", "stderr"] as const;
+const RELAY_SECONDS = 0.03;
 const PROMPT_BYTES = 2000;
 const PROMPT_IDLE_MS = 2000;
 
@@ -37,6 +39,15 @@ export function followOutput(
 /** How far all who follow this log have read it. */
 export function readUpTo(log: string): number {
   return Math.min(...[...readers].flatMap(([follower, path]) => (path === log ? (follower.position?.() ?? []) : [])));
+}
+
+export async function awaitReaders(stepDir: string, signal: AbortSignal): Promise<void> {
+  // The last bytes may still be in the relays.
+  await sleep(RELAY_SECONDS, signal);
+  for (const log of STREAMS.map((stream) => logOf(stepDir, stream))) {
+    const size = sizeOf(log);
+    while (readUpTo(log) < size && !signal.aborted) await sleep(RELAY_SECONDS, signal);
+  }
 }
 
 /** Passes a step's output to the listeners that want it, with the secrets in stderr masked. */

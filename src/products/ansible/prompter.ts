@@ -59,6 +59,7 @@ export class Prompter {
       this.#unknownKeys = this.#unknownKeys.filter(isOpen);
     }
     await this.#settle();
+    if (event.event === "prompt") await this.#context.awaitOutput();
     if (event.event === "playbook" || event.event === "prompt") this.#answer(".");
   }
 

@@ -102,6 +102,16 @@ test("a shim, and a stdout callback of the user's, keep their output at a termin
   await (await inTerminal(own, "--no-checks ansible-playbook site.yml")).sees("localhost | SUCCESS");
 });
 
+test("a prompt does not overtake the output before it", async (context) => {
+  const box = ansibleBox(context, "system", {
+    "site.yml": playbook({ hosts: "localhost", vars_prompt: [{ name: "word", confirm: true }] }),
+  });
+  const terminal = await inTerminal(box, "--no-checks --verbose ansible-playbook site.yml");
+  await terminal.answer("word:", "one");
+  await terminal.answer("confirm word:", "two");
+  await terminal.sees("DO NOT MATCH ****\nword:");
+});
+
 test("a password is asked for at the terminal although the output goes to a pipe", async (context) => {
   const box = ansibleBox(context, "system", { "site.yml": playbook({ hosts: "localhost", tasks: [{ debug: null }] }) });
   const terminal = await inTerminal(box, "--no-checks ansible-playbook -K site.yml 2>&1 | cat");

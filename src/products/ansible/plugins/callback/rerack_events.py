@@ -313,6 +313,16 @@ class CallbackModule(CallbackBase):
 
     def v2_playbook_on_vars_prompt(self, varname, *args, **kwargs):
         self._ask_for_terminal("variable", as_text(varname))
+        if not self._answers:
+            return
+        display = self._display
+
+        def prompt_after_output(*args, **kwargs):
+            """A prompt goes straight to the terminal, and must not overtake "values do not match" on its way there."""
+            self._ask_for_terminal("variable", as_text(varname))
+            return type(display).prompt(*args, **kwargs)
+
+        display.prompt = prompt_after_output
 
     def v2_playbook_on_play_start(self, play):
         hosts = play.get_variable_manager()._inventory.get_hosts(play.hosts)
