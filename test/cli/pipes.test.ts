@@ -1,4 +1,5 @@
 import { existsSync, readFileSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
 import { execa } from "execa";
 import { expect, test } from "vitest";
 import { ansibleBox, playbook } from "../products/ansible/support.ts";
@@ -45,7 +46,10 @@ test("a second signal ends rerack although nobody reads its output", async () =>
   );
   await until(() => existsSync(box.path("printed")));
   const pid = Number(readFileSync(box.path("pid"), "utf8"));
-  await until(() => existsSync(box.path("code")) || !execa("kill", [String(pid)], { reject: false }));
+  for (const _ of [1, 2]) {
+    await sleep(700);
+    process.kill(pid, "SIGTERM");
+  }
   await done;
   expect(box.read("code")).toBe("143\n");
 });

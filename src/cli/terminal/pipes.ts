@@ -2,8 +2,10 @@ import { createReadStream, fstatSync, type Stats, write } from "node:fs";
 import { Writable } from "node:stream";
 
 const RETRY_MS = 10;
+const STALLED_MS = 100;
 
-let writesUnderWay = 0;
+/** By descriptor, when the write that is under way began. */
+const writingSince = new Map<number, number>();
 
 /**
  * Node's own streams make a pipe non-blocking for every process that shares it, and Ansible refuses to start on such a
@@ -19,7 +21,7 @@ export function keepPipesBlocking(): void {
 
 /** Node cannot exit while one of its threads waits for a reader. */
 export function isWaitingForReader(): boolean {
-  return writesUnderWay > 0;
+  return [...writingSince.values()].some((since) => performance.now() - since > STALLED_MS);
 }
 
 function pipeAt(descriptor: number): Stats | undefined {
@@ -35,9 +37,9 @@ function replace(name: "stdin" | "stdout" | "stderr", create: () => object): voi
 /** Drops what is written once the reader is gone. */
 function writerTo(fd: number): Writable {
   function send(bytes: Buffer, done: () => void): void {
-    writesUnderWay++;
+    writingSince.set(fd, performance.now());
     write(fd, bytes, (error, count) => {
-      writesUnderWay--;
+      writingSince.delete(fd);
       // Another program has made it non-blocking.
       if (error?.code === "EAGAIN") setTimeout(send, RETRY_MS, bytes, done);
       else if (error || count === bytes.length) done();

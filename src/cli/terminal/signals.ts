@@ -19,10 +19,10 @@ export function listenForSignals(): Required<Pick<Request, "signal" | "exitSigna
       firstAt = performance.now();
       stop.abort(name);
     } else if (performance.now() - firstAt > ECHO_MS) {
+      const isStalled = isWaitingForReader();
       exit.abort();
-      process.once("exit", () => {
-        if (isWaitingForReader()) process.removeAllListeners(name).kill(process.pid, name);
-      });
+      // Should the exit hang after all, a third signal ends it.
+      process.removeAllListeners(name).once("exit", () => isStalled && process.kill(process.pid, name));
       process.exit(interruptionExitCode(stop.signal));
     }
   }

@@ -1,6 +1,8 @@
 import { expect, onTestFinished, test } from "vitest";
+import { createSecrets } from "../../../src/redact/secrets.ts";
+import { createSsh } from "../../../src/ssh/pool.ts";
 import { startSshd } from "../../lab/sshd.ts";
-import { needsRoot } from "../../support/sandbox.ts";
+import { needsRoot, sandbox } from "../../support/sandbox.ts";
 import { ANSIBLES, ansibleBox, playbook } from "./support.ts";
 
 const RIGHT = "Right-s3cret";
@@ -83,4 +85,21 @@ test("a plan sends a wrong sudo password once", async (context) => {
   });
   const { json } = await box.json(["run"]);
   expect([json.status, sshd.tries()]).toEqual(["failed", ["sudo"]]);
+});
+
+test("a password that the old system refused is tried on the new one", async (context) => {
+  const sshd = await startHost(context);
+  const ssh = createSsh({
+    home: sandbox().state,
+    env: { PATH: process.env.PATH, HOME: "/nowhere" },
+    secrets: createSecrets(),
+  });
+  onTestFinished(() => ssh.close());
+  const host = { name: "node", address: sshd.address, ssh: { user: "deploy", port: sshd.port, password: RIGHT } };
+  sshd.run("echo deploy:older-one | chpasswd --crypt-method SHA512");
+  ssh.expectNewKeys([host]);
+  for (const _ of [1, 2]) await expect(ssh.exec(host, ["true"])).rejects.toThrow("not sent again");
+  expect(sshd.tries()).toEqual(["sshd"]);
+  await sshd.restart({ newOs: true });
+  expect((await ssh.exec(host, ["id", "-u"], { become: true })).stdout).toBe("0\n");
 });
