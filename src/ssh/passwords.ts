@@ -21,7 +21,9 @@ export class PasswordRecord implements Passwords {
   }
 
   note(host: Host, kind: PasswordKind, accepted: boolean): void {
-    this.#verdicts.set(idOf(host, kind), { host: host.name, accepted });
+    const id = idOf(host, kind);
+    // A refusal stands: the other program may have got in by a key.
+    if (this.#verdicts.get(id)?.accepted !== false) this.#verdicts.set(id, { host: host.name, accepted });
   }
 
   /** A new OS has new accounts. */
