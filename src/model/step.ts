@@ -51,6 +51,8 @@ export interface StepOutcome {
   exitCode?: number;
   /** One line on what failed, such as the task and host. */
   message?: string;
+  /** The same without the tool's own words. */
+  briefMessage?: string;
   failedHosts?: string[];
   /** Those that `resume --failed-hosts` goes on with: the failed ones, and any that the failure kept from finishing. */
   hostsLeft?: string[];

@@ -8,7 +8,7 @@ import { type RunState, runningStep, type StepState, secondsOf } from "../model/
 import type { Progress } from "../model/step.ts";
 import { checkCountsText, groupChecks } from "./check-groups.ts";
 import { clipMiddle } from "./layout.ts";
-import { awaitingText, causeName, endingText, hostCountsText, localTime, varsText } from "./wording.ts";
+import { awaitingText, briefly, causeName, endingText, hostCountsText, localTime, varsText } from "./wording.ts";
 
 const HEARTBEAT_MS = 60_000;
 const LONGEST_LINE = 600;
@@ -17,7 +17,7 @@ const STAGE_BURST = 20;
 const STAGE_INTERVAL_MS = 5000;
 
 /** Tells a run as timestamped lines, for logs. A minute without any brings a line on where the step stands. */
-export function createPlainLines(stream: { write(text: string): unknown } = process.stderr): Listener {
+export function createPlainLines(stream: { write(text: string): unknown } = process.stderr, isBrief = false): Listener {
   let heartbeat: NodeJS.Timeout | undefined;
   let toldStage: string | undefined;
   let toldRetry: string | undefined;
@@ -64,7 +64,7 @@ export function createPlainLines(stream: { write(text: string): unknown } = proc
         ? []
         : event.type === "step-progress"
           ? [...stageLines(step), ...retryLines(step)]
-          : stepLines(event, run, step);
+          : stepLines(event, run, isBrief ? briefly(step) : step);
       say(run, event.at, [...runLines(event, run), ...stepNews]);
     },
     async lendTerminal() {

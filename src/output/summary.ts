@@ -18,6 +18,7 @@ import { diagnosisFields } from "./diagnosis-text.ts";
 import { type Cell, clipMiddle, type Field, joinBlocks, type Paragraph, renderFields, renderTable } from "./layout.ts";
 import { type Destination, STATUS_TONES, type Style, styleFor } from "./style.ts";
 import {
+  briefly,
   buildText,
   causeName,
   endingText,
@@ -36,7 +37,7 @@ const EVIDENCE_LINES = 3;
 const LONGEST_MESSAGE = 300;
 
 /** How a run ended, and what to do about it. */
-export function renderSummary(run: RunState, stream: Destination = process.stdout): string {
+export function renderSummary(run: RunState, stream: Destination = process.stdout, isBrief = false): string {
   const style = styleFor(stream);
   const headline = style.paint(
     STATUS_TONES[run.status],
@@ -58,7 +59,7 @@ export function renderSummary(run: RunState, stream: Destination = process.stdou
   const isUntouched = run.status === "refused" && run.attempts.every(({ steps }) => steps.length === 0);
   const step = run.status === "running" ? undefined : (lastFailure(run) ?? openStep(run));
   const fields: Field[] = [
-    ...(step ? failureFields(step, style) : []),
+    ...(step ? failureFields(isBrief ? briefly(step) : step, style) : []),
     ["Build", buildText(run)],
     ["Tests", testCountsText(testCounts(run))],
     ["Stopped", stopReason(run, step)],

@@ -110,3 +110,9 @@ export function testCountsText(counts: TestCounts | undefined): string | undefin
 export function awaitingText(names: string[], shown?: number): string {
   return `waiting for ${names.length > 3 ? `${names.length}: ` : ""}${someOf(names, shown)}`;
 }
+
+/** Without a quote of what the tool has just printed in the same place. */
+export function briefly(step: StepState): StepState {
+  const { outcome } = step;
+  return outcome?.briefMessage ? { ...step, outcome: { ...outcome, message: outcome.briefMessage } } : step;
+}

@@ -20,7 +20,7 @@ import { environment } from "../parse/environment.ts";
 import type { TerminalOptions } from "../parse/options.ts";
 import { savePipedArguments } from "../parse/piped-arguments.ts";
 import { exitCodeFor, isAttended, terminalRequest } from "../terminal/request.ts";
-import { printMessage } from "../terminal/streams.ts";
+import { isOutputMerged, printMessage } from "../terminal/streams.ts";
 
 export async function wrapCommand(
   tool: string,
@@ -30,10 +30,12 @@ export async function wrapCommand(
   const cwd = process.cwd();
   const args = savePipedArguments(given);
   const wrapper = PRODUCTS.find((product) => product.wrapper?.tool === tool)?.wrapper;
+  const isShim = toolOfShim(process.argv[1] ?? "") !== undefined;
   // Whoever calls a shim, or has chosen the tool's form of output, reads that output, on a terminal too.
-  const isStdoutItsOwn =
-    toolOfShim(process.argv[1] ?? "") !== undefined || wrapper?.isStdoutItsOwn?.({ cwd, env: environment() });
-  const [usual, options] = terminalRequest({ ...flags, verbose: flags.verbose || isStdoutItsOwn });
+  const isStdoutItsOwn = isShim || wrapper?.isStdoutItsOwn?.({ cwd, env: environment() });
+  // A script that counts the tool's messages must not find them again in rerack's.
+  const isBrief = isShim && isOutputMerged();
+  const [usual, options] = terminalRequest({ ...flags, verbose: flags.verbose || isStdoutItsOwn }, { isBrief });
   if (wrapper?.runsStraightThrough(args, { cwd, attended: isAttended() })) {
     if (!options.release) return runStraightThrough(tool, args, cwd);
     const source = fixedPlan(wrapperPlan({ tool, args, cwd }, options));

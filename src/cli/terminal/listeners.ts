@@ -1,7 +1,7 @@
 import { isatty } from "node:tty";
 import type { Listener } from "../../model/listener.ts";
 import type { TerminalOptions } from "../parse/options.ts";
-import { write } from "./streams.ts";
+import { isOutputMerged, write } from "./streams.ts";
 
 const NEWLINE = 10;
 const MAX_HELD_CHARACTERS = 64 * 1024;
@@ -10,7 +10,11 @@ const MAX_HELD_CHARACTERS = 64 * 1024;
 const prompts: Listener = { onEvent() {}, onPrompt: (chunk) => void process.stderr.write(chunk) };
 
 /** The live list at a terminal; elsewhere plain lines, and a wrapped tool's own output. */
-export async function chooseListeners({ json, verbose }: TerminalOptions, isWrapped: boolean): Promise<Listener[]> {
+export async function chooseListeners(
+  { json, verbose }: TerminalOptions,
+  isWrapped: boolean,
+  isBrief = false,
+): Promise<Listener[]> {
   const wantsToolOutput = verbose || (isWrapped && !(isatty(2) && (json || isatty(1))));
   if (!wantsToolOutput && isatty(2) && process.env.TERM !== "dumb") {
     return [(await import("../../output/live-list.ts")).createLiveList(), prompts];
@@ -18,12 +22,12 @@ export async function chooseListeners({ json, verbose }: TerminalOptions, isWrap
   const { createPlainLines } = await import("../../output/plain-lines.ts");
   if (!wantsToolOutput) return [createPlainLines(), prompts];
   const output = passThrough(json ? process.stderr : process.stdout);
-  return [createPlainLines(output), output];
+  return [createPlainLines(output, isBrief), output];
 }
 
 /** rerack's own lines wait while the tool is in the middle of one: a prompt, or an event for ansible-runner. */
 function passThrough(stdout: NodeJS.WriteStream): Listener & { write(text: string): void } {
-  const isShared = stdout === process.stderr || (stdout.isTTY && process.stderr.isTTY);
+  const isShared = stdout === process.stderr || isOutputMerged();
   let isInLine = false;
   let held = "";
   function say(text: string): void {

@@ -14,22 +14,20 @@ import { listenForSignals } from "./signals.ts";
 import { print, printJson, printMessage } from "./streams.ts";
 
 /** A request that asks and prints at this process's terminal, and the options that are left for the workflow. */
-export function terminalRequest<Flags extends TerminalOptions>({
-  json,
-  verbose,
-  yes,
-  ...options
-}: Flags): [Request, Omit<Flags, keyof TerminalOptions>] {
+export function terminalRequest<Flags extends TerminalOptions>(
+  { json, verbose, yes, ...options }: Flags,
+  { isBrief = false } = {},
+): [Request, Omit<Flags, keyof TerminalOptions>] {
   const request: Request = {
     home: rerackHome(),
     env: environment(),
     ...listenForSignals(),
     consent: yes ? "given" : askForConsent,
     isAttended,
-    listeners: (plan) => chooseListeners({ json, verbose }, plan.wrapped !== undefined),
+    listeners: (plan) => chooseListeners({ json, verbose }, plan.wrapped !== undefined, isBrief),
     onMessage: printMessage,
     onLoopRun: (run, loop) => print(renderLoopRun(run, loop, process.stderr), process.stderr),
-    onResult: (result) => printResult(result, json),
+    onResult: (result) => printResult(result, json, isBrief),
   };
   return [request, options];
 }
@@ -45,13 +43,13 @@ export function exitCodeFor(result: Stored, { signal }: Request): number {
   return result.loop.status === "passed" ? EXIT.passed : EXIT.failed;
 }
 
-function printResult(result: Stored, json: boolean | undefined): void {
+function printResult(result: Stored, json: boolean | undefined, isBrief: boolean): void {
   // A wrapped tool's stdout is its own.
   const stream = json || ("run" in result && result.run.wrapped) ? process.stderr : process.stdout;
   // The empty line also sets a loop's summary apart from a terminal's ^C.
   const gap = stream.isTTY ? "\n" : "";
   const said = "run" in result ? result.run.checks.find(({ output }) => output)?.output : undefined;
   if (said) print(said.split("\n").map(printable).join("\n"), stream);
-  print("run" in result ? renderSummary(result.run, stream) : gap + renderLoop(result.loop, stream), stream);
+  print("run" in result ? renderSummary(result.run, stream, isBrief) : gap + renderLoop(result.loop, stream), stream);
   if (json) printJson("run" in result ? runJson(result.run) : loopJson(result.loop));
 }

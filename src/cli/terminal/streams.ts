@@ -1,9 +1,15 @@
-import { closeSync } from "node:fs";
+import { closeSync, fstatSync } from "node:fs";
 import { printable } from "../../formats/text.ts";
 
 /** A closed terminal or pipe must not end an install. */
 export function surviveClosedStreams(): void {
   for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
+}
+
+/** As at a terminal, or after `2>&1`. */
+export function isOutputMerged(): boolean {
+  const [output, errors] = [fstatSync(1), fstatSync(2)];
+  return output.dev === errors.dev && output.ino === errors.ino;
 }
 
 /** Settles once the bytes are handed over, or the reader is gone. */

@@ -38,7 +38,14 @@ export function judgeRun(ended: Ended): Judgement {
   const failedHosts = [...new Set([...tally.lostHosts.keys(), ...(aborted ? tally.awaitedHosts : [])])];
   const place = aborted ? undefined : tally.failures.find(({ status }) => status !== "rescued")?.path || undefined;
   return {
-    outcome: { passed: false, exitCode, message: describeFailure(ended), failedHosts, place },
+    outcome: {
+      passed: false,
+      exitCode,
+      message: describeFailure(ended),
+      briefMessage: describeFailure(ended, { quotes: false }),
+      failedHosts,
+      place,
+    },
     warnings: lostHandlers(tally),
   };
 }
@@ -74,7 +81,7 @@ function judgeSuccess({ tally, args, wrapped, hasEmptyInventory }: Ended): Judge
   return wrapped ? passed(`${summary} ${fix}`) : failed(0, "ansible-no-task-ran", summary, fix);
 }
 
-function describeFailure({ tally, stderr, exitCode, aborted }: Ended): string {
+function describeFailure({ tally, stderr, exitCode, aborted }: Ended, { quotes = true } = {}): string {
   const real = tally.failures.filter((failure) => failure.status !== "rescued");
   const [first] = real;
   if (aborted && tally.currentTask) {
@@ -88,7 +95,7 @@ function describeFailure({ tally, stderr, exitCode, aborted }: Ended): string {
   const hosts = someOf(alike.map(({ host, delegate }) => (delegate ? `${host} -> ${delegate}` : host)));
   const what = first.status === "unreachable" ? "could not reach" : "failed on";
   const phase = first.phase ? `${first.phase}: ` : "";
-  const reason = reasonIn(first.items?.[0]?.details ?? first.details ?? {});
+  const reason = quotes && reasonIn(first.items?.[0]?.details ?? first.details ?? {});
   return `${phase}"${first.task}" ${what} ${hosts}${reason ? `: ${reason}` : ""}`;
 }
 

@@ -147,3 +147,13 @@ test("a playbook passes although its events cannot be written", async (context) 
     expect([exitCode, stderr.includes("[WARNING]")]).toEqual([0, false]);
   }
 });
+
+test("a shim does not repeat a task's message in the same stream", async (context) => {
+  const tasks = [{ name: "Count", debug: { msg: "counted" }, failed_when: true }];
+  const box = ansibleBox(context, "system", { "site.yml": playbook({ hosts: "localhost", tasks }) });
+  await box.rerack(["shim", "shims"]);
+  const options = { cwd: box.dir, env: { ...box.env, RERACK_OPTIONS: "--no-checks" }, stdin: "ignore" };
+  const { stdout } = await execa("sh", ["-c", "shims/ansible-playbook site.yml 2>&1 | cat"], options);
+  expect(stdout).toContain('"Count" failed on localhost');
+  expect(stdout.match(/counted/g)).toHaveLength(1);
+});
