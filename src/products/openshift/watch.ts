@@ -1,10 +1,11 @@
 import { join } from "node:path";
 import { parseAddress } from "../../checks/addresses.ts";
+import { readKubeconfig } from "../../http/kubeconfig.ts";
 import type { WatchTarget } from "../../model/evidence.ts";
 import type { Lab } from "../../model/lab.ts";
 import type { Host, Step } from "../../model/plan.ts";
 import { callOf, installFolder, LOG_FILE } from "./call.ts";
-import { kubeconfigIn, readKubeconfig } from "./cluster/kubeconfig.ts";
+import { kubeconfigIn } from "./cluster/kubeconfig.ts";
 import { pemCertificates } from "./config/cluster.ts";
 import { readConfigs } from "./config/files.ts";
 import { readHistory } from "./log/history.ts";

@@ -1,12 +1,13 @@
 import { type Address, parseAddress } from "../../../checks/addresses.ts";
 import { nameService, REFUSED } from "../../../checks/dns.ts";
 import { fail, pass, skip, warn } from "../../../checks/verdicts.ts";
+import { readKubeconfig } from "../../../http/kubeconfig.ts";
 import { proxyFromEnvironment } from "../../../http/proxy.ts";
 import { hostOf } from "../../../http/urls.ts";
 import type { Verdict } from "../../../model/check.ts";
 import type { Lab } from "../../../model/lab.ts";
 import type { Host } from "../../../model/plan.ts";
-import { kubeconfigIn, readKubeconfig } from "../cluster/kubeconfig.ts";
+import { kubeconfigIn } from "../cluster/kubeconfig.ts";
 import {
   clusterDomain,
   hasOwnLoadBalancer,

@@ -1,9 +1,9 @@
 import type { ZodType } from "zod";
-import { httpRequest, readBody } from "../../../http/client.ts";
-import { parseUrl } from "../../../http/urls.ts";
+import { type ClusterAccess, readKubeconfig } from "../../../http/kubeconfig.ts";
+import { type ApiAnswer, askCluster } from "../../../http/kubernetes.ts";
 import type { Lab } from "../../../model/lab.ts";
 import { withDeadline } from "../../../process/timers.ts";
-import { type ClusterAccess, kubeconfigIn, readKubeconfig } from "./kubeconfig.ts";
+import { kubeconfigIn } from "./kubeconfig.ts";
 
 const REQUEST_SECONDS = 20;
 
@@ -25,8 +25,13 @@ export interface ClusterApi {
 
 /** Needs no `oc`, and takes the route that the installer takes: the caller's HTTPS_PROXY applies. */
 export function openApi(access: ClusterAccess, env: Record<string, string>, signal?: AbortSignal): ClusterApi {
-  const send = (method: string, path: string, body?: unknown): ReturnType<typeof exchange> =>
-    withDeadline(REQUEST_SECONDS, (limit) => exchange(access, env, { method, path, body }, limit), signal);
+  async function send(method: string, path: string, body?: unknown): Promise<ApiAnswer> {
+    const call = { method, path, body };
+    const answer = await withDeadline(REQUEST_SECONDS, (limit) => askCluster(access, env, call, limit), signal);
+    const { status, statusText } = answer;
+    if (status >= 300) throw new ApiError(status, `the API answers ${method} ${path} with ${status} ${statusText}`);
+    return answer;
+  }
   return {
     async get(path, schema) {
       const { text, serverTime } = await send("GET", path);
@@ -42,31 +47,4 @@ export function openApi(access: ClusterAccess, env: Record<string, string>, sign
 export function openInstalledApi(folder: string, { env, offline }: Lab, signal?: AbortSignal): ClusterApi {
   if (offline) throw new Error("rerack is offline");
   return openApi(readKubeconfig(kubeconfigIn(folder)), env, signal);
-}
-
-async function exchange(
-  access: ClusterAccess,
-  env: Record<string, string>,
-  { method, path, body }: { method: string; path: string; body: unknown },
-  signal: AbortSignal,
-): Promise<{ text: string; serverTime: number }> {
-  const { server, serverName, ca, cert, key, token, verifies } = access;
-  const url = new URL(server.origin + server.pathname.replace(/\/$/, "") + path);
-  const headers = { "content-type": "application/json", ...(token && { authorization: `Bearer ${token}` }) };
-  const response = await httpRequest(
-    url,
-    { method, headers, body: JSON.stringify(body), signal },
-    {
-      env,
-      proxyFor: () => parseUrl(access.proxy),
-      serverName,
-      onlyCa: ca,
-      identity: { cert, key },
-      insecure: !verifies,
-    },
-  );
-  const { status, statusText } = response;
-  const text = String(await readBody(response));
-  if (status >= 300) throw new ApiError(status, `the API answers ${method} ${path} with ${status} ${statusText}`);
-  return { text, serverTime: Date.parse(response.headers.date ?? "") };
 }

@@ -1,3 +1,4 @@
+import { readKubeconfig } from "../../../http/kubeconfig.ts";
 import type { Finding } from "../../../model/diagnosis.ts";
 import { messageOf } from "../../../model/errors.ts";
 import type { Host } from "../../../model/plan.ts";
@@ -5,7 +6,7 @@ import type { StepContext, StepOutcome } from "../../../model/step.ts";
 import { UsageError } from "../../../model/usage-error.ts";
 import { sleep } from "../../../process/timers.ts";
 import { ApiError, type ClusterApi, openApi } from "../cluster/api.ts";
-import { kubeconfigFor, readKubeconfig } from "../cluster/kubeconfig.ts";
+import { kubeconfigFor } from "../cluster/kubeconfig.ts";
 import { candidateFor } from "./candidates.ts";
 import { type Candidate, judgeCsr } from "./judge.ts";
 import { CSRS, type Csr, csrList, isReady, NODES, nodeList } from "./resources.ts";
