@@ -7,6 +7,8 @@ export interface Masker {
 /** The secret values known so far, and the shapes that give others away. */
 export interface Secrets {
   add(values: Iterable<string>): void;
+  /** It only grows. */
+  readonly values: ReadonlySet<string>;
   redact(text: string): string;
   createMasker(): Masker;
 }

@@ -34,14 +34,14 @@ interface Opening {
 
 /** Finds given values, however they are spelt. */
 export class KnownValues {
-  readonly #values = new Set<string>();
+  readonly values = new Set<string>();
   readonly #forms: Form[] = [];
   readonly #openings: Opening[] = [];
 
   add(given: string): void {
     const value = given.trim();
-    if (value.length < SHORTEST || this.#values.has(value)) return;
-    this.#values.add(value);
+    if (value.length < SHORTEST || this.values.has(value)) return;
+    this.values.add(value);
     for (const part of secretsWithin(value)) this.add(part);
     for (let start = 0; start < value.length; start += LONGEST_PIECE) {
       this.#addForms(value.slice(Math.max(0, Math.min(start, value.length - LONGEST_PIECE)), start + LONGEST_PIECE));

@@ -4,13 +4,13 @@ import { endOfLine, MARK, type Scan, type Span } from "./span.ts";
 
 const LONGEST_VALUE = 32 * 1024;
 const NAME_END =
-  /(?:pass|secret|token|key|auth|credential|creds|pw|webhook|dockerc)[\w.-]{0,40}(\\{0,7}["'])?( ?[:=] *| +)/gi;
+  /(?:pass|secret|token|key|auth|credential|creds|pw|psk|cak|webhook|dockerc)[\w.-]{0,40}(\\{0,7}["'])?([ \t]{0,40}=[ \t]*| ?: *| +)/gi;
 const MORE_SECRET_NAMES =
   /^(?:auth|identitytoken|client-key-data|.*\.dockerc(?:onfigjson|fg)|tls\.key|-*(?:\w+-)?creds)$/;
 const NOT_SECRET_NAMES =
   /^(?:NOPASSWD|OLDPWD)$|Ref$|^(?:ask|no|use|has|update|generate)[_-]|[_-](?:stdin|id|hash_?type)$/;
 const NOT_A_VALUE =
-  /^(?:true|false|yes|no|null|none|nil|<.*>|\*+|~|[|>][+-]?|\{\{.*|\$\{?[A-Z_]+\}?|!vault.*|[{[\]}]+,?)$/i;
+  /^(?:(?:true|false)\.?|yes|no|null|none|nil|<.*>|\*+|~|[|>][+-]?|\{\{.*|\$\{?[A-Z_]+\}?|!vault.*|[{[\]}]+,?)$/i;
 // The quote after `Password: ` may end a string, rather than start a value.
 const AFTER_A_STRING = /^(?:,\s*\\*["'{]|[}\]]+(?:[,\s]|\\*"|$)|,?\s*$|:\s| \w+=)/;
 // A single quote that is never closed must not pair with one in a later field.
@@ -113,7 +113,7 @@ function plainValue({ name, nameQuote, separator, startsLine }: Field, rest: str
 
   // After a colon there may be prose, as in `cannot get token: connection refused`.
   const word = rest.slice(0, span.end);
-  const isPassword = /pass/i.test(name);
+  const isPassword = /pass|psk/i.test(name);
   if (startsLine && isPassword && /^[a-z0-9]/.test(rest) && !/: /.test(rest)) return upTo(/^.*?(?= #|\s*$)/);
   const isLast = /^(?:\s*$|\\+[nr]|\\*["',])/.test(rest.slice(span.end));
   const looksRandom = /^(?=.*[A-Za-z])(?=.*\d)(?!.*:)(?!\/).{8,}$/.test(word);

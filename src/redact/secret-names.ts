@@ -1,8 +1,9 @@
 const SECRET_WORD =
-  /(^|_)(pass|passwd|pwd|pw|secret|secrets|token|apikey|credentials?|webhook)(_|$)|password|passphrase/;
-const SECRET_KEY = /(^|_)(api|access|private|secret|activation|license|encryption)_?key(_|$)/;
+  /(^|_)(pass|passwd|pwd|pw|psk|secret|secrets|token|apikey|credentials?|webhook)(_|$)|password|passphrase|(^|_)(mka_cak|rootpw|bindpw)$/;
+const SECRET_KEY = /(^|_)(api|access|private|secret|activation|license|encryption|pre_?shared|account)_?key(_|$)/;
 // These name where a secret is, or something about it.
-const NOT_THE_VALUE = /_(file|path|dir|name|length|regex|rules|enabled|required|type|ttl|timeout|authentication)$/;
+const NOT_THE_VALUE =
+  /_(file|path|dir|name|length|regex|rules|enabled|required|type|ttl|timeout|authentication|flags)$/;
 
 /** Whether a variable's name says that its value is a secret. */
 export function isSecretName(name: string): boolean {

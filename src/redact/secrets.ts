@@ -1,4 +1,5 @@
 import type { Masker, Secrets } from "../model/secrets.ts";
+import { scanCommands } from "./commands.ts";
 import { scanEncoded } from "./encoded.ts";
 import { KnownValues } from "./known-values.ts";
 import { scanNamedValues } from "./named-values.ts";
@@ -18,6 +19,7 @@ export function createSecrets(): Secrets {
     add(values) {
       for (const value of values) known.add(value);
     },
+    values: known.values,
     redact(text) {
       const bytes = Buffer.from(text).toString("latin1");
       const spans = joinSpans(find(bytes, known, DEEPEST_ENCODING));
@@ -28,7 +30,7 @@ export function createSecrets(): Secrets {
 }
 
 function scanForms(text: string, known: KnownValues, depth: number): Scan[] {
-  const scans = [scanNamedValues(text), scanShapes(text)];
+  const scans = [scanNamedValues(text), scanShapes(text), scanCommands(text)];
   return depth === 0 ? scans : [...scans, scanEncoded(text, (decoded) => find(decoded, known, depth - 1))];
 }
 

@@ -1,9 +1,8 @@
-// Secrets that their own form, or the command round them, gives away.
+// Secrets that their own form, or the words round them, give away.
 import { type Scan, type Span, spansOf } from "./span.ts";
 
 const WORD = String.raw`[^\s"'\\]`;
 const QUOTE = String.raw`(?:\\{0,7}["'])?`;
-const GAP = `${QUOTE},? ?${QUOTE}`;
 
 /** `hint` is text that every match holds. The secret is the pattern's first group, or all of it. */
 const SHAPES: { hint: string; pattern: RegExp }[] = [
@@ -18,28 +17,40 @@ const SHAPES: { hint: string; pattern: RegExp }[] = [
   // As Go prints a map of headers, and a struct.
   { hint: ":[", pattern: /(?:Authorization|X-Secret-Key|X-Auth-Token):\[(?![A-Za-z]{5,9} )([\w+/=.~-]{6,})/g },
   { hint: "Password:", pattern: /(?<=[{ ])\w{0,20}Password:(?!0x)([^\s"'\\{}[<*][^\s"\\}]{3,200})/g },
-  { hint: "racadm", pattern: new RegExp(`racadm[^\\n]{0,300}?[ "']-p${GAP}(${WORD}+)`, "g") },
   { hint: "Bearer ", pattern: /Bearer ([\w+/=.~-]{20,})/g },
   { hint: "sha256~", pattern: /sha256~([\w-]{20,})/g },
   { hint: "eyJ", pattern: /(?<![\w-])eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]{8,}/g },
   { hint: "_", pattern: /\b(?:gh[pousr]_|github_pat_)\w{30,}/g },
-  { hint: "glpat-", pattern: /glpat-[\w-]{20,}/g },
-  { hint: "xox", pattern: /\bxox[abprs]-[\w-]{20,}/g },
+  { hint: "gl", pattern: /\bgl(?:pat|rt|dt|ptt|cbt)-[\w-]{20,}/g },
+  { hint: "xox", pattern: /\bxox[abeprs]-[\w-]{20,}/g },
   { hint: "AKIA", pattern: /\bAKIA[A-Z0-9]{16}\b/g },
   { hint: "hooks.slack.com", pattern: /hooks\.slack\.com\/\w+\/([\w/]{20,})/g },
   { hint: "$", pattern: /\$(?:[156y]|2[aby]|apr1)\$[\w./=$]{24,}/g },
   // The form of the kubeadmin password.
   { hint: "-", pattern: /-(?<=(?<![\w-])\w{5}-)\w{5}-\w{5}-\w{5}(?![\w-])/g },
-  { hint: "ipmitool", pattern: new RegExp(`ipmitool[^\\n]{0,300}?[ "']-P${GAP}(${WORD}+)`, "g") },
-  { hint: "sshpass", pattern: new RegExp(`sshpass${GAP}-p${GAP}(${WORD}+)`, "g") },
+  { hint: "hv", pattern: /\bhv[sb]\.[\w-]{40,}/g },
+  { hint: "AGE-SECRET-KEY-1", pattern: /AGE-SECRET-KEY-1([A-Z0-9]{20,})/g },
+  { hint: "AIza", pattern: /\bAIza[\w-]{35}\b/g },
+  { hint: "AKCp", pattern: /\bAKCp[A-Za-z0-9]{60,}/g },
+  { hint: "glsa_", pattern: /\bglsa_\w{30,}/g },
+  { hint: "pypi-AgE", pattern: /\bpypi-AgE[\w-]{40,}/g },
+  // Ceph's keys.
+  { hint: "AQ", pattern: /(?<![\w+/])AQ[A-D][A-Za-z0-9+/]{35}==/g },
+  { hint: "webhook.office.com", pattern: /webhook\.office\.com\/webhookb2\/([\w@/-]{20,})/g },
+  { hint: "ookie: ", pattern: /\b(?:Set-)?[Cc]ookie: [\w.-]{1,64}=([^\s;"'\\]{16,})/g },
+  // Settings with no sign between name and value: keepalived, HAProxy, kickstart, Redis and LDAP.
   {
-    hint: " login",
-    pattern: new RegExp(`(?:oc|podman|docker|skopeo) login[^\\n]{0,300}? -p[ =]${QUOTE}(${WORD}+)`, "g"),
+    hint: "",
+    pattern: new RegExp(
+      `(?:auth_pass|insecure-password|requirepass|masterauth|bindpw|rootpw(?: +--[a-z-]+){0,4}|stats +auth) +(?![-=:{$])${QUOTE}(?:(?<=auth +)[\\w.-]+:)?(${WORD}+)`,
+      "g",
+    ),
   },
-  { hint: "curl", pattern: new RegExp(`curl[^\\n]{0,300}? (?:-u|--user) ${QUOTE}[\\w.@-]+:(${WORD}+)`, "g") },
+  { hint: "assword>", pattern: /<(?:\w{1,20}:)?\w{0,20}[Pp]assword>([^\s<][^\n<]{0,200})(?=<\/)/g },
+  // The last line of mirror-registry's install.
+  { hint: "credentials (", pattern: /credentials \([\w.-]{1,64}, ([^\s)]+)/g },
 ];
-const UNFINISHED =
-  /(?::\/\/|iscsi:|_(?:proxy|PROXY)=)[^\s:/"\\]{0,128}:([^\s/"\\]{1,512})$|(?: -[pP]| -u |--user )["' ]*(\S+)$/;
+const UNFINISHED = /(?::\/\/|iscsi:|_(?:proxy|PROXY)=)[^\s:/"\\]{0,128}:([^\s/"\\]{1,512})$|assword>([^\n<]{1,200}<?)$/;
 
 const KEY_START = /-----BEGIN [A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)?-----/g;
 const LINE_BREAK = /(?:[\r\n]|\\{1,4}[rn])+/g;
@@ -47,10 +58,10 @@ const LONGEST_KEY = 16 * 1024;
 
 export function scanShapes(text: string): Scan {
   const spans = SHAPES.flatMap(({ hint, pattern }) => (text.includes(hint) ? spansOf(text, pattern) : []));
-  const [, inUrl, afterFlag] = UNFINISHED.exec(text.slice(-700)) ?? [];
+  const [, inUrl, inElement] = UNFINISHED.exec(text.slice(-700)) ?? [];
   return {
     spans: [...spans.flatMap((span) => wholeKubeadminPassword(text, span)), ...privateKeys(text)],
-    undecidedFrom: text.length - (inUrl ?? afterFlag ?? "").length,
+    undecidedFrom: text.length - (inUrl ?? inElement ?? "").length,
   };
 }
 

@@ -1,5 +1,6 @@
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { execa } from "execa";
 import { expect, test } from "vitest";
 import { fault, note, outline, planBox, shell } from "../support/plans.ts";
 
@@ -90,4 +91,16 @@ test("a run and a loop whose first events are damaged are still listed, shown an
   expect(outline((await box.json(["resume", id, "--from", "day2"])).json)).toEqual([
     "install:passed day2:failed day2:passed",
   ]);
+});
+
+test("resume masks a secret that only the first shell had, and keeps it in no readable form", async () => {
+  const steps = [shell("install", 'echo "saw $SITE_PASSWORD there"; exit 1')];
+  const box = planBox({ steps });
+  const { json: first } = await box.json(["run"], { env: { SITE_PASSWORD: "Xk29fLq0zz", OTHER_TOKEN: "Zq81-unsaid" } });
+  const { json } = await box.json(["resume", first.id, "--from", "install"]);
+  const { stdout } = await execa("tar", ["-xzOf", json.bundle]);
+  expect(stdout).toContain("saw  there");
+  expect(stdout).toContain("saw [REDACTED] there");
+  expect(stdout).not.toContain("Xk29fLq0zz");
+  expect((await execa("grep", ["-rl", "Zq81-unsaid", box.state], { reject: false })).exitCode).toBe(1);
 });

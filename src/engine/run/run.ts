@@ -9,6 +9,7 @@ import { type AttemptState, applyEvent, type RunState, type StepState, startStat
 import { redactTexts } from "../../redact/texts.ts";
 import type { History } from "../../store/history.ts";
 import { type Entry, EVENTS_FILE, Journal, stamp } from "../../store/journal.ts";
+import { KeptSecrets } from "../../store/kept-secrets.ts";
 import { Releases } from "./releases.ts";
 
 const FLEETING_EVENTS = new Set<EventBody["type"]>(["step-progress", "activity", "warning"]);
@@ -51,6 +52,7 @@ export class Run {
   hasTakenHosts = false;
   readonly boots: BootTracker;
   readonly #journal: Journal;
+  readonly #keptSecrets: KeptSecrets;
   #signatures?: SignatureSet;
 
   constructor(lab: Lab, settings: RunSettings, { from, configsRead, history }: Opening) {
@@ -61,6 +63,7 @@ export class Run {
     this.history = history;
     const { dir } = "start" in from ? from.start : from.resumed;
     this.#journal = new Journal(join(dir, EVENTS_FILE));
+    this.#keptSecrets = new KeptSecrets(lab.home, dir, lab.secrets);
     lab.onHostKeyChange((change) => this.record({ type: "host-key-changed", ...change }));
     this.boots = new BootTracker({
       ssh: lab.ssh,
@@ -71,6 +74,8 @@ export class Run {
     if ("resumed" in from) {
       this.state = from.resumed;
       continueAfter(this.state.lastEventAt);
+      const problem = this.#keptSecrets.recall();
+      if (problem) this.record({ type: "warning", message: problem });
       return;
     }
     const event = this.#write({ type: "run-started", ...from.start } as const);
@@ -123,6 +128,7 @@ export class Run {
   }
 
   #write<Body extends EventBody>(body: Body): Body & Entry {
+    this.#keptSecrets.keep();
     const event = stamp(redactTexts(body, this.lab.secrets));
     this.#journal.append(event, !FLEETING_EVENTS.has(body.type));
     return event;

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { unescape as decodePercents } from "node:querystring";
+import { isSecretName } from "../../../redact/secret-names.ts";
 import type { Field } from "./field.ts";
 import type { Configs } from "./files.ts";
 import { decodeAuth } from "./pull-secret.ts";
@@ -21,13 +22,13 @@ function secretsIn(field: Field): string[] {
   const { text } = field;
   if (!text) return [];
   const key = String(field.path.at(-1)).toLowerCase();
-  if (key === "password") return [text];
   if (key === "auth") return authSecrets(text);
   if (key === "pullsecret" || text.includes('"auths"')) {
     // The installer echoes a pull secret that is no valid JSON, so the entries are found without parsing it.
     const auths = [...text.matchAll(/"(?:auth|password|identitytoken)"\s*:\s*"([^"]*)/g)];
     return [text.trim(), ...auths.flatMap(([, auth = ""]) => authSecrets(auth))];
   }
+  if (isSecretName(key)) return [text];
   const password = /proxy/.test(key) ? /^(?:\w+:\/\/)?[^:/]*:(.+)@/.exec(text)?.[1] : undefined;
   return password ? [password, decodePercents(password)] : [];
 }

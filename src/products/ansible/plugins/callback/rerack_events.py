@@ -38,8 +38,17 @@ DROPPED_KEYS = ("invocation", "item", "ansible_loop", "ansible_facts", "diff", "
 CAUSE_KEYS = ("msg", "reason", "stderr", "stdout", "module_stderr", "module_stdout", "rc", "cmd", "censored")
 
 
-def as_text(value):
-    return value.decode("utf-8", "replace") if isinstance(value, bytes) else TEXT(value)
+def shared_module(name):
+    """The folder does not stay on the path, where it would be the playbook's too."""
+    sys.path.append(os.path.join(os.path.dirname(__file__), os.pardir, "shared"))
+    try:
+        return __import__(name)
+    finally:
+        sys.path.pop()
+
+
+SECRETS = shared_module("rerack_secrets")
+as_text = SECRETS.as_text
 
 
 def as_list(value):
@@ -153,9 +162,15 @@ class Describer(object):
         logging.disable(logging.CRITICAL)
         for descriptor in (0, 1, 2):
             os.dup2(os.open(os.devnull, os.O_RDWR), descriptor)
-        sys.path.append(os.path.join(os.path.dirname(__file__), os.pardir, "shared"))
-        description = getattr(__import__("rerack_description"), function)(argument)
-        os.write(self._file, (json.dumps(description) + "\n").encode("ascii"))
+        self._put(getattr(shared_module("rerack_description"), function)(argument))
+
+    def tell_secrets(self, find, argument):
+        secrets = self._file is not None and SECRETS.attempt(lambda: find(argument))
+        if secrets and SECRETS.attempt(lambda: self._put({"hosts": [], "secrets": secrets})):
+            self._await_taking()
+
+    def _put(self, description):
+        return os.write(self._file, (json.dumps(description) + "\n").encode("ascii"))
 
     def _await_taking(self):
         """Nothing more is printed until rerack knows the secrets."""
@@ -188,6 +203,8 @@ class CallbackModule(CallbackBase):
         self._failed_items = {}
         self._shows = bool(os.environ.pop("RERACK_ANSIBLE_SHOW", None))
         self._describer = Describer(os.environ.pop("RERACK_ANSIBLE_DESCRIPTION", None), self._display, self._emit)
+        self._secrets = SECRETS.RunningSecrets()
+        self._has_new_facts = False
         self._plays = []
         self._play = None
         self._described = {}
@@ -222,8 +239,15 @@ class CallbackModule(CallbackBase):
             self._debugging = True
             self._ask_for_terminal("debugger", "debugger")
 
+    def _tell_new_facts(self):
+        if self._has_new_facts:
+            self._has_new_facts = False
+            self._describer.tell_secrets(self._secrets.of_facts, self._play.get_variable_manager())
+
     def _start_task(self, task, **fields):
         self._pausing = None
+        self._tell_new_facts()
+        self._describer.tell_secrets(self._secrets.of_task, task)
         gathering = action_of(task) in ("gather_facts", "setup") and task.name == "Gathering Facts"
         if gathering or action_of(task) == "meta" or "answers" in fields:
             fields.update(uncounted=True)
@@ -272,6 +296,10 @@ class CallbackModule(CallbackBase):
         if "invocation" in values or "rc" in values or action_of(task) == "gather_facts":
             for kind in ("ssh", "sudo") if task.become is True else ("ssh",):
                 self._note_login(result, kind, True)
+        if action_of(task) == "include_vars" and "censored" in values:
+            self._describer.tell_secrets(self._secrets.of_hidden_file, self._play.get_variable_manager())
+        elif action_of(task) in ("set_fact", "include_vars"):
+            self._has_new_facts = True
         self._show_debug(result)
 
     def _note_trouble(self, result, kind):
@@ -416,6 +444,7 @@ class CallbackModule(CallbackBase):
         self._emit_for("item", result)
 
     def v2_playbook_on_stats(self, stats):
+        self._tell_new_facts()
         failed = sorted(as_text(host) for host, count in stats.failures.items() if count > 0)
         if failed or stats.dark:
             # As they stand now, after add_host and set_fact.

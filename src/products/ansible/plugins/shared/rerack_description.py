@@ -13,52 +13,14 @@ from ansible.parsing.dataloader import DataLoader
 from ansible.plugins.loader import lookup_loader
 from ansible.release import __version__
 from ansible.template import Templar
+from rerack_secrets import as_text, attempt, find_in_files, find_secrets, resolve
 
-TEXT = type(b"".decode("ascii"))
 HOST_VARIABLE = re.compile(r"ansible_(ssh_|become|sudo|host|port|user|password|private_key|conn)|override_files_dir$")
-# Only a first sieve: rerack judges the names.
-MAYBE_SECRET = re.compile(r"pass|pw|secret|token|key|credential|webhook", re.IGNORECASE)
 # Other lookups may write files, run commands or use the network.
 HARMLESS_LOOKUPS = ("env", "file", "vars")
 
 variable_files = {}
 load_file, get_lookup = DataLoader.load_from_file, lookup_loader.get
-
-
-def attempt(work, fallback=None):
-    """A value may be undefined, or locked in a vault, until the playbook really runs."""
-    try:
-        return work()
-    except Exception:
-        return fallback
-
-
-def as_text(value):
-    return value.decode("utf-8", "replace") if isinstance(value, bytes) else TEXT(value)
-
-
-def is_vaulted(value):
-    return type(value).__name__ in ("AnsibleVaultEncryptedUnicode", "EncryptedString")
-
-
-def resolve(value, templar):
-    text = attempt(lambda: as_text(value if is_vaulted(value) else templar.template(value)))
-    return None if value is None or text is None or "{{" in text else text
-
-
-def find_secrets(value, name, templar, found):
-    if hasattr(value, "items"):
-        for key, inner in value.items():
-            # Each entry of `passwords: {root: x}` is one, though its own name does not say so.
-            inherits = as_text(name).lower().endswith(("passwords", "secrets"))
-            find_secrets(inner, name if inherits else key, templar, found)
-    elif isinstance(value, (list, tuple)):
-        for inner in value:
-            find_secrets(inner, name, templar, found)
-    elif is_vaulted(value):
-        found.add(("secret", resolve(value, templar)))
-    elif not isinstance(value, bool) and MAYBE_SECRET.search(as_text(name)):
-        found.add((as_text(name), resolve(value, templar)))
 
 
 def tasks_of(blocks, rescues=True):
@@ -189,7 +151,9 @@ def describe(playbooks, manager):
             loader.set_basedir(folders[play])
         hosts.append(describe_host(inventory.get_host(name), play, secrets, manager))
     templar = Templar(loader=loader, variables=manager.extra_vars)
-    find_secrets(list(variable_files.values()) + [play.vars for play in plays], "", templar, secrets)
+    find_in_files(variable_files, templar, secrets)
+    for play in plays:
+        find_secrets([play.vars] + [task.vars for task in tasks_of(attempt(play.compile, []))], "", templar, secrets)
     return {
         "version": __version__,
         "about": attempt(version_text),
