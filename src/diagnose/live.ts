@@ -16,19 +16,19 @@ export interface LineMatcher {
 
 /** Matches the lines of one growing log against the signatures that have `watch`. */
 export function createLineMatcher(signatures: SignatureSet): LineMatcher {
-  const standing = new Set<Signature>();
+  const uncleared = new Set<Signature>();
   const needsMet = new Set<Signature>();
   const clear = (signature: Signature): LiveEvent[] =>
-    standing.delete(signature) ? [{ type: "cleared", id: signature.id }] : [];
+    uncleared.delete(signature) ? [{ type: "cleared", id: signature.id }] : [];
 
   function eventsOf(message: string, line: EvidenceLine, isFault: boolean): LiveEvent[] {
     const matches = signatures.watched().match(message);
     for (const { signature, role } of matches) if (role === "needs") needsMet.add(signature);
     return matches.flatMap(({ signature, role, index }): LiveEvent[] => {
       if (role !== "match") return role === "clearedBy" ? clear(signature) : [];
-      if (clearsAll(signature)) return [...standing].flatMap(clear);
+      if (clearsAll(signature)) return [...uncleared].flatMap(clear);
       if (!isFault || !signature.watch || (signature.needs && !needsMet.has(signature))) return [];
-      standing.add(signature);
+      uncleared.add(signature);
       const finding = findingOf(
         signature,
         [{ ...line, text: quote(message, index) }],

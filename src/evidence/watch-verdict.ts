@@ -1,5 +1,5 @@
 import { now } from "../model/clock.ts";
-import type { Finding } from "../model/diagnosis.ts";
+import { type Finding, isGuess } from "../model/diagnosis.ts";
 import type { FaultEvent } from "../model/evidence.ts";
 import type { WatchSettings } from "../model/plan.ts";
 import { timerDelay } from "../process/timers.ts";
@@ -13,7 +13,7 @@ export interface WatchListener {
 
 /**
  * Decides when faults end the step: a final one at once, and any other that has not cleared after the patience without
- * progress. Many programs say only once that they have failed. `signal` ends the watch.
+ * progress. Many programs say only once that they have failed. A guess only warns. `signal` ends the watch.
  */
 export function createVerdict(
   { earlyStop, patienceSeconds }: Pick<WatchSettings, "earlyStop" | "patienceSeconds">,
@@ -52,7 +52,7 @@ export function createVerdict(
       return void uncleared.delete(fault);
     }
     const { finding, final, isSurvivable } = event;
-    const mayEnd = earlyStop && !isSurvivable;
+    const mayEnd = earlyStop && !isSurvivable && !isGuess(finding);
     if (mayEnd && final) return giveUp(finding);
     if (mayEnd && !uncleared.has(fault)) awaitClearing(fault, finding, patienceSeconds);
     const host = finding.evidence[0]?.host;

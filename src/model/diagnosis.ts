@@ -59,6 +59,11 @@ export interface Finding {
   evidence: EvidenceLine[];
 }
 
+/** A symptom without a cause is one too. */
+export function isGuess({ category, confidence }: Finding): boolean {
+  return confidence === "low" || category === "unknown";
+}
+
 export interface FailedTask {
   task: string;
   hosts: string[];

@@ -10,5 +10,6 @@ export interface Secrets {
   /** It only grows. */
   readonly values: ReadonlySet<string>;
   redact(text: string): string;
-  createMasker(): Masker;
+  /** `keepsLines`: the line breaks within a secret stay, so that every line keeps its number. */
+  createMasker(options?: { keepsLines?: boolean }): Masker;
 }

@@ -25,7 +25,7 @@ export function createSecrets(): Secrets {
       const spans = joinSpans(find(bytes, known, DEEPEST_ENCODING));
       return spans.length === 0 ? text : Buffer.from(maskSpans(bytes, spans, 0, bytes.length), "latin1").toString();
     },
-    createMasker: () => createMasker(known),
+    createMasker: (options) => createMasker(known, options?.keepsLines),
   };
 }
 
@@ -47,7 +47,7 @@ function startOfLastWord(text: string): number {
 }
 
 /** It can be used on after `flush`. */
-function createMasker(known: KnownValues): Masker {
+function createMasker(known: KnownValues, keepsLines?: boolean): Masker {
   let text = "";
   let sent = 0;
 
@@ -60,7 +60,7 @@ function createMasker(known: KnownValues): Masker {
     if (split) cut = text.length - split.start > 2 * MOST_HELD_BYTES ? split.end : split.start;
     cut = Math.max(cut, sent);
 
-    const masked = Buffer.from(maskSpans(text, spans, sent, cut), "latin1");
+    const masked = Buffer.from(maskSpans(text, spans, sent, cut, keepsLines), "latin1");
     const keptFrom = Math.max(0, Math.min(cut - CONTEXT_BYTES, openKeyStart(text.slice(0, cut)) ?? cut));
     text = text.slice(keptFrom);
     sent = cut - keptFrom;

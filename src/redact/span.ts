@@ -42,12 +42,13 @@ export function joinSpans(spans: Span[]): Span[] {
 }
 
 /** The text from `from` to `to`, with a mark for each of the joined spans. */
-export function maskSpans(text: string, spans: Span[], from: number, to: number): string {
+export function maskSpans(text: string, spans: Span[], from: number, to: number, keepsLines = false): string {
   let masked = "";
   let position = from;
   for (const { start, end, quote = "" } of spans) {
     if (end <= from || start >= to || from === to) continue;
     masked += `${text.slice(position, Math.max(position, start))}${quote}${MARK}${quote}`;
+    if (keepsLines) masked += text.slice(Math.max(position, start), Math.min(end, to)).replace(/[^\n]+/g, "");
     position = Math.min(end, to);
   }
   return masked + text.slice(position, to);

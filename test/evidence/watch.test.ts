@@ -200,6 +200,7 @@ test.for([
   ["nor one that cleared", true, "match 200 clear 900", ["warning"]],
   ["nor one that cleared between", true, "match 200 clear match 200 match", ["warning"]],
   ["nor one beside progress", true, "match 200 advance match 200 match", ["warning"]],
+  ["a guess never ends it", true, "final? match? 900", ["warning"]],
 ])("%s", ([, earlyStop, story, expected]) => {
   vi.useFakeTimers();
   onTestFinished(() => vi.useRealTimers());
@@ -215,7 +216,10 @@ test.for([
     if (Number(word)) vi.advanceTimersByTime(Number(word) * 1000);
     else if (word === "advance") advanced = now();
     else if (word === "clear") judge("log", { type: "cleared", id: "x" });
-    else judge("log", { type: "matched", final: word === "final", finding: { id: "x", summary: "s", evidence: [] } });
+    else {
+      const finding = { id: "x", summary: "s", evidence: [], confidence: word.endsWith("?") ? "low" : "high" };
+      judge("log", { type: "matched", final: word.startsWith("final"), finding });
+    }
   }
   expect(calls).toEqual(expected);
 });

@@ -1,8 +1,8 @@
 // The build replaces this file with its result, so the command never parses these files: see scripts/bundle.js.
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { parse } from "yaml";
 import { packageFile } from "../../files/package-files.ts";
+import { readYamlFile } from "../../formats/yaml/file.ts";
 import { type Compiled, compile } from "./pattern.ts";
 import type { Signature } from "./signature.ts";
 
@@ -16,6 +16,10 @@ export function builtInSignatureFiles(): string[] {
 
 /** They are not checked here: the tests do that. */
 export function builtInSignatures(): Compiled[] {
-  const signatures = builtInSignatureFiles().flatMap((file): Signature[] => parse(readFileSync(file, "utf8")));
-  return signatures.map((signature) => compile({ ...signature, examples: [], counterexamples: [] }));
+  const signatures = builtInSignatureFiles().flatMap((file) => readYamlFile(file).value as Signature[]);
+  return signatures.map((signature) => {
+    // The reader gives every scalar as text.
+    const weight = signature.weight && Number(signature.weight);
+    return compile({ ...signature, weight, examples: [], counterexamples: [] });
+  });
 }

@@ -1,20 +1,15 @@
-import { readFileSync, statSync } from "node:fs";
-import { type Document, isNode, LineCounter, parseDocument } from "yaml";
 import * as z from "zod";
-import { decodeText } from "../../formats/decode.ts";
 import { oneOrMany, text, wholeNumber } from "../../formats/schema-parts.ts";
 import { didYouMean } from "../../formats/suggest.ts";
+import { FileError, type Problem, readYamlFile, type YamlPath } from "../../formats/yaml/file.ts";
 import { ACTIONS, CAUSE_CATEGORIES } from "../../model/diagnosis.ts";
-import { codeOf, messageOf } from "../../model/errors.ts";
-import { UsageError } from "../../model/usage-error.ts";
+import { messageOf } from "../../model/errors.ts";
 import { createLogReader } from "../reading/log-reader.ts";
 import { messagesOf } from "../records/messages.ts";
 import { recordOf } from "../records/record.ts";
 import { createMatcher, type Matcher } from "./matcher.ts";
 import { compile, MIN_LITERAL_LENGTH, requiredLiterals, shortest } from "./pattern.ts";
 import { LAYERS, MEANINGS, type Signature } from "./signature.ts";
-
-const MAX_FILE_BYTES = 2_000_000;
 
 const sentence = z.string({ error: "expected a sentence" }).trim().min(1, "expected a sentence");
 const lines = oneOrMany(text, "a log line, or a list of them");
@@ -105,50 +100,18 @@ export interface LocatedSignature {
 
 /** Reads and checks a file of signatures. Throws a `UsageError` with every problem. */
 export function readSignatureFile(file: string): LocatedSignature[] {
-  const lineCounter = new LineCounter();
-  const source = readText(file)
-    .replace(/\r\n?/g, "\n")
-    .replace(/\n---\s*$/, "\n");
-  const document = parseDocument(source, { schema: "failsafe", merge: true, lineCounter, prettyErrors: false });
-  const placeAt = (offset: number): string => `${file}:${lineCounter.linePos(offset).line}`;
-  const placeOf = (path: PropertyKey[]): string => placeAt(offsetOf(document, path));
-  const [syntaxError] = document.errors;
-  if (syntaxError) {
-    const advice = "Indent with spaces, and put each pattern in single quotes.";
-    throw new UsageError(`${placeAt(syntaxError.pos[0])}: not valid YAML (${syntaxError.message}). ${advice}`);
-  }
-  const result = schema.safeParse(contentOf(document, file) || []);
-  if (result.success) return result.data.map((signature, index) => ({ signature, place: placeOf([index]) }));
+  const { value, lineOf } = readYamlFile(file);
+  const result = schema.safeParse(value ?? []);
+  if (result.success)
+    return result.data.map((signature, index) => ({ signature, place: `${file}:${lineOf([index])}` }));
+  const problemAt = (path: YamlPath, message: string): Problem => ({ file, line: lineOf(path), message });
   const problems = result.error.issues.flatMap((issue) => {
+    const { path } = issue;
     if (issue.code === "unrecognized_keys") {
       const hint = (key: string): string => didYouMean(key, Object.keys(fields.shape));
-      return issue.keys.map((key) => `${placeOf([...issue.path, key])}: unknown key "${key}".${hint(key)}`);
+      return issue.keys.map((key) => problemAt([...path, key], `unknown key "${key}".${hint(key)}`));
     }
-    return `${placeOf(issue.path)}: ${issue.path.length > 1 ? `${String(issue.path[1])}: ` : ""}${issue.message}`;
+    return problemAt(path, `${path.length > 1 ? `${String(path[1])}: ` : ""}${issue.message}`);
   });
-  throw new UsageError(problems.join("\n"));
-}
-
-function readText(file: string): string {
-  try {
-    const stat = statSync(file);
-    if (stat.isFile() && stat.size <= MAX_FILE_BYTES) return decodeText(readFileSync(file));
-  } catch (error) {
-    throw new UsageError(`${file}: cannot read it (${codeOf(error) ?? messageOf(error)}). Check its permissions.`);
-  }
-  throw new UsageError(`${file}: a signature file must be a plain file of at most 2 MB. Move it, or split it.`);
-}
-
-function contentOf(document: Document, file: string): unknown {
-  try {
-    return document.toJS();
-  } catch (error) {
-    throw new UsageError(`${file}: ${messageOf(error)}. Put a value that starts with * in single quotes.`);
-  }
-}
-
-function offsetOf(document: Document, path: PropertyKey[]): number {
-  if (path.length === 0) return 0;
-  const node = document.getIn(path, true);
-  return isNode(node) && node.range ? node.range[0] : offsetOf(document, path.slice(0, -1));
+  throw new FileError(problems);
 }

@@ -1,9 +1,9 @@
-// Scores what each log left standing, and sorts it by how it may be used.
+// Scores the matches of each log that did not clear, and sorts it by how it may be used.
 import { DEFAULT_WEIGHT, isSymptom } from "../matching/signature.ts";
-import { type Hit, STANDING_BONUS, type Tally } from "../reading/hits.ts";
+import { type Hit, SEVERITY_BONUS, type Tally } from "../reading/hits.ts";
 import type { LogFacts } from "../reading/log-reader.ts";
 import type { Origin, Place } from "../sources/layout.ts";
-import { sinceTime, stillStands } from "./standing.ts";
+import { isUncleared, sinceTime } from "./uncleared.ts";
 
 export interface ReadLog extends LogFacts, Place {
   file: string;
@@ -31,8 +31,8 @@ export function candidatesOf(log: ReadLog, since?: number): Candidate[] {
   const candidateOf = (tally: Tally, basis: Basis): Candidate => {
     const { signature, count, failure, course } = tally;
     // A host's log was cut off when it was taken, so its last errors are nothing special, unless a unit died of them.
-    const bonusOf = ({ standing }: Hit): number =>
-      STANDING_BONUS[course?.death && (standing === "error" || standing === "plain") ? "closing" : standing];
+    const bonusOf = ({ severity }: Hit): number =>
+      SEVERITY_BONUS[course?.death && (severity === "error" || severity === "plain") ? "closing" : severity];
     const hits = tally.hits.toSorted((a, b) => bonusOf(b) - bonusOf(a));
     const merit = (signature.weight ?? DEFAULT_WEIGHT) + Math.max(...hits.map(bonusOf)) + Math.min(3, Math.log2(count));
     const score = merit - ORIGIN_PENALTY[log.origin] - (failure?.wasSurvived ? RESCUED_PENALTY : 0);
@@ -41,9 +41,9 @@ export function candidatesOf(log: ReadLog, since?: number): Candidate[] {
   const isTelling = ({ signature }: Tally): boolean =>
     log.origin !== "surroundings" || !OF_THE_CAPTURE.includes(signature.category);
   const current = log.tallies.filter(isTelling).flatMap((tally): Candidate[] => {
-    if (!stillStands(tally, log)) return [];
+    if (!isUncleared(tally, log)) return [];
     if (log.origin === "own" && !tally.course) {
-      const isAside = !tally.failure && tally.hits.every(({ standing }) => standing === "aside");
+      const isAside = !tally.failure && tally.hits.every(({ severity }) => severity === "aside");
       return [candidateOf(tally, isAside ? "aside" : "step")];
     }
     const recent = since === undefined ? tally : sinceTime(tally, since);
@@ -67,7 +67,7 @@ export function isWaiting({ signature }: Candidate): boolean {
 }
 
 export function isFatal({ hits }: Candidate): boolean {
-  return hits.some(({ standing }) => standing === "fatal");
+  return hits.some(({ severity }) => severity === "fatal");
 }
 
 /** From this score a cause is named although nothing else shows that the run failed. */

@@ -36,8 +36,8 @@ export function shareSurvivals(logs: ReadLog[]): void {
   const failuresOf = ({ tallies }: ReadLog): TaskFailure[] => tallies.flatMap(({ failure }) => failure ?? []);
   const survived = new Set<string>();
   for (const failures of logs.map(failuresOf)) {
-    const standing = new Set(failures.filter(({ wasSurvived }) => !wasSurvived).map(keyOf));
-    for (const key of failures.map(keyOf)) if (!standing.has(key)) survived.add(key);
+    const unrescued = new Set(failures.filter(({ wasSurvived }) => !wasSurvived).map(keyOf));
+    for (const key of failures.map(keyOf)) if (!unrescued.has(key)) survived.add(key);
   }
   for (const failure of logs.flatMap(failuresOf)) failure.wasSurvived ||= survived.has(keyOf(failure));
 }
@@ -47,7 +47,7 @@ function keyOf({ host, task }: TaskFailure): string {
 }
 
 /** In the order in which they happened. `candidates` must be in the order of their logs. */
-function standingFailures(candidates: Candidate[]): TaskFailure[] {
+function unrescuedFailures(candidates: Candidate[]): TaskFailure[] {
   return [...new Set(candidates.flatMap(({ failure }) => failure ?? []))].filter(({ wasSurvived }) => !wasSurvived);
 }
 
@@ -56,8 +56,8 @@ function standingFailures(candidates: Candidate[]): TaskFailure[] {
  * where the failure after it names no cause, as that of a rescue which only gives up.
  */
 export function withDecidingFailure(candidates: Candidate[]): Candidate[] {
-  const standing = standingFailures(candidates);
-  const first = standing.find(({ kind }) => kind === "abort") ?? standing.find(({ kind }) => kind === "task");
+  const unrescued = unrescuedFailures(candidates);
+  const first = unrescued.find(({ kind }) => kind === "abort") ?? unrescued.find(({ kind }) => kind === "task");
   if (!first) return candidates;
   const isDeciding = ({ kind, task, wasSurvived }: TaskFailure): boolean =>
     !wasSurvived && (kind === "summary" || (kind === first.kind && task === first.task));
@@ -74,7 +74,7 @@ const MAX_TASKS = 10;
 export function failedTasks(candidates: Candidate[]): FailedTask[] | undefined {
   const tasks = new Map<string, Set<string>>();
   const seen = new Set<string>();
-  for (const { task, host } of standingFailures(candidates)) {
+  for (const { task, host } of unrescuedFailures(candidates)) {
     if (!host || seen.has(host)) continue;
     seen.add(host);
     tasks.set(task, (tasks.get(task) ?? new Set()).add(host));

@@ -15,7 +15,7 @@ import {
 } from "./candidates.ts";
 import { describe, evidenceOf } from "./describe.ts";
 import { failedTasks, rootCause, shareSurvivals, withDecidingFailure } from "./order.ts";
-import { LAST_LINES } from "./standing.ts";
+import { LAST_LINES } from "./uncleared.ts";
 
 /** A symptom of this weight is the known end of one particular wait. */
 const PARTICULAR_WAIT = 13;
@@ -108,7 +108,7 @@ function isChatter({ signature, hits }: Candidate, beside: Candidate[]): boolean
 }
 
 function endsInError(candidate: Candidate): boolean {
-  const isClosing = candidate.hits.some(({ standing }) => standing === "closing");
+  const isClosing = candidate.hits.some(({ severity }) => severity === "closing");
   return isClosing || isFatal(candidate) || (isSymptom(candidate.signature) && isWaiting(candidate));
 }
 
@@ -134,7 +134,7 @@ function confidenceIn({ signature, score, basis, failure, hits, course }: Candid
 function isWorthMention({ signature, hits, score, log }: Candidate, best: Candidate | undefined): boolean {
   const isSameLine = best?.log === log && best.hits.some(({ order }) => order === hits[0]?.order);
   if (signature === best?.signature || isVague(signature) || isSameLine) return false;
-  return isSymptom(signature) ? hits[0]?.standing !== "aside" : score >= NAMED;
+  return isSymptom(signature) ? hits[0]?.severity !== "aside" : score >= NAMED;
 }
 
 /** One for each signature. What is not the verdict is at best of medium confidence. */

@@ -2,9 +2,9 @@ import type { Signature } from "../matching/signature.ts";
 import type { Course } from "./services.ts";
 
 /** How the program itself rated the message. `closing` is one of the last errors of its log. */
-export type Standing = "fatal" | "closing" | "error" | "plain" | "warning" | "aside";
+export type Severity = "fatal" | "closing" | "error" | "plain" | "warning" | "aside";
 
-export const STANDING_BONUS: Record<Standing, number> = {
+export const SEVERITY_BONUS: Record<Severity, number> = {
   fatal: 15,
   closing: 12,
   error: 3,
@@ -33,7 +33,7 @@ export interface Hit {
   text: string;
   /** Where in the message the pattern matched. */
   index: number;
-  standing: Standing;
+  severity: Severity;
   stamp?: string;
 }
 
@@ -60,7 +60,7 @@ export function addHit(tallies: Tallies, signature: Signature, hit: Hit): Tally 
   const { hits } = tally;
   if (tally.count++ === 0) tallies.set(signature, tally);
   if (hits.length === KEPT_HITS) {
-    const bonusAt = (index: number): number => STANDING_BONUS[(hits[index] as Hit).standing];
+    const bonusAt = (index: number): number => SEVERITY_BONUS[(hits[index] as Hit).severity];
     let least = 0;
     for (let index = 1; index < KEPT_HITS; index++) if (bonusAt(index) <= bonusAt(least)) least = index;
     hits.copyWithin(least, least + 1).pop();
@@ -69,15 +69,15 @@ export function addHit(tallies: Tallies, signature: Signature, hit: Hit): Tally 
   return tally;
 }
 
-export function isError({ standing }: Hit): boolean {
-  return standing === "fatal" || standing === "closing" || standing === "error";
+export function isError({ severity }: Hit): boolean {
+  return severity === "fatal" || severity === "closing" || severity === "error";
 }
 
-export function isRemark({ standing }: Hit): boolean {
-  return standing === "warning" || standing === "aside";
+export function isRemark({ severity }: Hit): boolean {
+  return severity === "warning" || severity === "aside";
 }
 
-const LEVELS: [Standing, RegExp][] = [
+const LEVELS: [Severity, RegExp][] = [
   [
     "fatal",
     /level=fatal|(?:^| )(?:FATAL|FATA\[|CRITICAL|ERROR!|F\d{4} \d\d:)|^\[ERROR[\] ]|Bootstrap failed to complete/,
@@ -103,12 +103,12 @@ const LEVELS: [Standing, RegExp][] = [
 const UP_TO_LAST_FIELD = /^.*"\w+": ?\[?"/;
 
 /** In the result of a failed task everything is fatal, but for the lines that its command itself rated lower. */
-export function standingInFailure(message: string, index: number): Standing {
+export function severityInFailure(message: string, index: number): Severity {
   if (/\bwarning\b/i.test(message.slice(Math.max(0, index - 60), index))) return "aside";
-  const own = standingOf(message.slice(0, index).replace(UP_TO_LAST_FIELD, ""));
+  const own = severityOf(message.slice(0, index).replace(UP_TO_LAST_FIELD, ""));
   return own === "warning" || own === "aside" ? own : "fatal";
 }
 
-export function standingOf(message: string): Standing {
+export function severityOf(message: string): Severity {
   return LEVELS.find(([, pattern]) => pattern.test(message))?.[0] ?? "plain";
 }

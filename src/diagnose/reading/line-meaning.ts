@@ -4,11 +4,11 @@ import { DEFAULT_WEIGHT, isVague } from "../matching/signature.ts";
 import { messagesOf, ONE_LINE_RESULT, partResult } from "../records/messages.ts";
 import { type LogRecord, recordOf } from "../records/record.ts";
 import { type AnsibleMark, ansibleMarkOf } from "./ansible-output.ts";
-import { type Standing, standingInFailure, standingOf } from "./hits.ts";
+import { type Severity, severityInFailure, severityOf } from "./hits.ts";
 
 export interface RatedMatch extends Match {
-  standing: Standing;
-  standingInFailure: Standing;
+  severity: Severity;
+  severityInFailure: Severity;
 }
 
 export interface Message {
@@ -60,22 +60,22 @@ function meaningOf({ text: line, level }: LogRecord, matcher: Matcher): Message[
     // The later lines of one entry are as grave as its first.
     const graver =
       level === "debug" || level === "info" ? matches.filter(({ signature }) => !isVague(signature)) : matches;
-    return { text, isFirst: false, mark, matches: rated(text, graver, standingOf(line.slice(0, 200))) };
+    return { text, isFirst: false, mark, matches: rated(text, graver, severityOf(line.slice(0, 200))) };
   });
   const isClear = ({ signature, role }: Match): boolean =>
     role === "match" && signature.category !== "none" && (signature.weight ?? DEFAULT_WEIGHT) >= CLEAR_CAUSE;
   for (const text of messages[0]?.mark?.kind === "failed" ? returned.flatMap(messagesOf) : []) {
     const matches = rated(text, matcher.match(text).filter(isClear));
-    messages.push({ text, isFirst: false, matches: matches.map((one) => ({ ...one, standingInFailure: "warning" })) });
+    messages.push({ text, isFirst: false, matches: matches.map((one) => ({ ...one, severityInFailure: "warning" })) });
   }
   const telling = messages.filter(({ mark, matches }) => mark || matches.length > 0);
   return telling.length > 0 ? telling : NOTHING;
 }
 
-function rated(text: string, matches: Match[], inherited?: Standing): RatedMatch[] {
-  const standing = inherited ?? (matches.length > 0 ? standingOf(text) : "plain");
+function rated(text: string, matches: Match[], inherited?: Severity): RatedMatch[] {
+  const severity = inherited ?? (matches.length > 0 ? severityOf(text) : "plain");
   return matches.map(({ signature, role, index }) => {
-    return { signature, role, index, standing, standingInFailure: standingInFailure(text, index) };
+    return { signature, role, index, severity, severityInFailure: severityInFailure(text, index) };
   });
 }
 

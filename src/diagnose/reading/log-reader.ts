@@ -5,7 +5,7 @@ import { clearsAll, isHint, isSymptom, type Signature } from "../matching/signat
 import { FOLDED_LINE } from "../records/folds.ts";
 import { type LogExtent, type RecordReader, readRecords, type Use } from "../records/read-records.ts";
 import type { LogRecord } from "../records/record.ts";
-import { addHit, type Hit, isError, type Standing, type Tallies, type Tally } from "./hits.ts";
+import { addHit, type Hit, isError, type Severity, type Tallies, type Tally } from "./hits.ts";
 import { type Message, meaningOfFolds, type RatedMatch, rememberMeanings } from "./line-meaning.ts";
 import { rememberSigns } from "./line-signs.ts";
 import { LONGEST_RESCUE, Playbook } from "./playbook.ts";
@@ -76,9 +76,9 @@ export function createLogReader(matcher: Matcher, isServiceLog = false): LogRead
   /** A passed result, perhaps a skipped line, has followed the last task or retry. */
   let hasResult = false;
 
-  function hitOf(record: LogRecord, message: Message, index: number, standing: Standing): Hit {
+  function hitOf(record: LogRecord, message: Message, index: number, severity: Severity): Hit {
     const text = message.isFirst ? record.text : message.text;
-    return { line: record.line, order, text, index, standing, stamp: record.stamp };
+    return { line: record.line, order, text, index, severity, stamp: record.stamp };
   }
 
   function ownTallies(): Tally[] {
@@ -86,7 +86,7 @@ export function createLogReader(matcher: Matcher, isServiceLog = false): LogRead
       return [...tallies.values()].map((tally) => ({ ...tally, failure, host: failure.host }));
     });
     for (const hit of [...stretch.tallies.values()].flatMap(({ hits }) => hits))
-      if (hit.standing === "error" && stretch.lastErrors.includes(hit.order)) hit.standing = "closing";
+      if (hit.severity === "error" && stretch.lastErrors.includes(hit.order)) hit.severity = "closing";
     return [...stretch.tallies.values(), ...ofTasks];
   }
 
@@ -95,9 +95,9 @@ export function createLogReader(matcher: Matcher, isServiceLog = false): LogRead
     const lends = tallies.filter(({ signature }) => signature.lendsTo);
     lent = success ? lends : [...lent.filter(({ signature }) => !stretch.tallies.has(signature)), ...lends];
     // What a program logged on its way to a success has cleared. What a script printed there need not have.
-    const isFailure = ({ standing, text }: Hit): boolean =>
-      standing === "fatal" ||
-      (standing !== "aside" && standing !== "warning" && !(success && /level=|^[A-Z]{4,7} /.test(text)));
+    const isFailure = ({ severity, text }: Hit): boolean =>
+      severity === "fatal" ||
+      (severity !== "aside" && severity !== "warning" && !(success && /level=|^[A-Z]{4,7} /.test(text)));
     if (tallies.some(({ hits }) => hits.some(isFailure))) superseded = tallies;
     stretch = new Stretch();
     stretch.success = success;
@@ -136,8 +136,8 @@ export function createLogReader(matcher: Matcher, isServiceLog = false): LogRead
       if (signature.means === "progress") [stretch.success, lent] = [undefined, []];
     } else if (signature.category !== "none") {
       const isRecap = message.mark?.kind === "recap-row";
-      const standing = failed ? match.standingInFailure : isRecap ? "plain" : isAside ? "aside" : match.standing;
-      const hit = hitOf(record, message, index, standing);
+      const severity = failed ? match.severityInFailure : isRecap ? "plain" : isAside ? "aside" : match.severity;
+      const hit = hitOf(record, message, index, severity);
       if (isHint(signature) && role === "match" && !isError(hit)) return;
       if (failed) addHit(failed.tallies, signature, hit);
       else if (isAside || !isOfService(record)) addHit(stretch.tallies, signature, hit);
@@ -163,8 +163,8 @@ export function createLogReader(matcher: Matcher, isServiceLog = false): LogRead
     const task = mark.kind === "failed" ? playbook.task : isSummarized ? mark.name : undefined;
     for (const signature of task ? matcher.matchTask(task) : []) {
       // A task's name tells less than any cause in its result.
-      const standing = isHint(signature) || isSymptom(signature) ? "fatal" : "plain";
-      note({ signature, role: "task", index: 0, standing, standingInFailure: standing }, message, record);
+      const severity = isHint(signature) || isSymptom(signature) ? "fatal" : "plain";
+      note({ signature, role: "task", index: 0, severity, severityInFailure: severity }, message, record);
     }
   }
 

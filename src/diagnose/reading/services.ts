@@ -1,4 +1,4 @@
-// What the services on a host logged, with the course that each error took. ranking/standing.ts judges that.
+// What the services on a host logged, with the course that each error took. ranking/uncleared.ts judges that.
 import type { Signature } from "../matching/signature.ts";
 import { type LogRecord, timeOf } from "../records/record.ts";
 import { addHit, type Hit, type Tallies, type Tally } from "./hits.ts";

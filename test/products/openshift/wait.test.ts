@@ -113,12 +113,14 @@ test("a timeout ends a wait that hangs", async () => {
   expect(installer.calls().filter(({ pid }) => isRunning(pid))).toEqual([]);
 });
 
-test("an agent host in error ends the wait early", async () => {
+test("an agent host in error names no cause, so it warns and the wait goes on", async () => {
   const say = ["Cluster has hosts in error", "cluster has stopped installing... working to recover installation"];
   const scenario = { [`agent ${INSTALL}`]: { at: "bootstrap", say, hang: true } };
   const { box } = installBox(scenario, { "ocp/agent-config.yaml": agentConfig() });
-  const { json } = await runPlan(box, { steps: stepsOf("agent create image", `agent ${INSTALL}`) }, ["--offline"]);
-  expect(eventsOf(json, "step-finished")[1].ending).toBe("early-stop");
+  const [create, wait] = stepsOf("agent create image", `agent ${INSTALL}`);
+  const { json } = await runPlan(box, { steps: [create, { ...wait, timeout: "4s" }] }, ["--offline"]);
+  expect(JSON.stringify(eventsOf(json, "warning"))).toContain("reports a host in error");
+  expect(eventsOf(json, "step-finished")[1].ending).toBe("timeout");
 });
 
 test("where the API cannot be asked, success at once after regenerating in a used folder is not believed", async () => {

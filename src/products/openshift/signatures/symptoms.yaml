@@ -3,8 +3,8 @@
   means: waiting
   action: unclear
   weight: 24
-  watch: final
-  summary: The agent installer reports a host in error, and will not go on.
+  watch: lasting
+  summary: The agent installer reports a host in error.
   fix: >-
     The host's status_info gives the reason: read the assisted-service and agent journals in the agent-gather archive of
     the rendezvous host.

@@ -13,7 +13,7 @@ export const LAST_LINES = 10;
 const SEVERAL = 3;
 
 /** Whether what a service logged still holds at the end of its log. */
-export function stillStands({ course, signature, hits }: Tally, log: LogExtent): boolean {
+export function isUncleared({ course, signature, hits }: Tally, log: LogExtent): boolean {
   if (!course) return true;
   const { times, death, isKernel, wasOvertaken } = course;
   const end = Math.max(timeOf(log.lastStamp ?? "") ?? 0, times?.last ?? 0);
@@ -22,7 +22,7 @@ export function stillStands({ course, signature, hits }: Tally, log: LogExtent):
   if (death?.state === "succeeded") return false;
   if (death?.state === "down") return true;
   if (death?.times && (isExcerpt ? isRecent(death.times) : keepsComing(death.times, end, 2))) return true;
-  const isFatal = hits.at(-1)?.standing === "fatal";
+  const isFatal = hits.at(-1)?.severity === "fatal";
   if (isVague(signature)) {
     const isLastWord = (hit: Hit): boolean => isError(hit) && log.lines - hit.line < LAST_LINES;
     return !wasOvertaken && (isExcerpt || isFatal) && hits.some(isLastWord);
