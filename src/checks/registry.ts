@@ -18,14 +18,16 @@ interface RegistryQuery extends Route {
   /** Without one, only the login is tried. */
   image?: Omit<ImageName, "registry">;
   credentials?: { username: string; password: string };
+  /** Also fetch the image's top layer, if it is small. */
+  wantsTopLayer?: boolean;
 }
 
 /** `certificate`, `login` and `missing` are the registry's own refusals. The other failures may be transient, or local. */
 export type RegistryAnswer =
-  | { outcome: "ok" /** Of the image, where they could be read. */; architectures: string[] }
+  | { outcome: "ok" /** Of the image, where they could be read. */; architectures: string[]; topLayer?: Buffer }
   | { outcome: "certificate" | "login" | "missing" | "proxy" | "unreachable"; reason: string };
 
-type Reply = Omit<HttpResponse, "body"> & { body: string };
+type Reply = Omit<HttpResponse, "body"> & { body: Buffer };
 
 const MAX_BODY_BYTES = 4_000_000;
 const MAX_REDIRECTS = 4;
@@ -41,7 +43,8 @@ interface Document {
   access_token?: string;
   architecture?: string;
   config?: { digest?: string };
-  manifests?: { platform?: { architecture?: string } }[];
+  layers?: { digest?: string; size?: number }[];
+  manifests?: { digest?: string; platform?: { architecture?: string } }[];
 }
 
 /** Reads `host[:port]/path[:tag][@digest]`. */
@@ -67,7 +70,7 @@ async function ask(scheme: string, query: RegistryQuery, signal: AbortSignal): P
   const get = async (target: URL, authorization?: string): Promise<Reply> => {
     const headers = { accept: MANIFEST_TYPES, ...(authorization ? { authorization } : {}) };
     const response = await httpRequest(target, { headers, redirects: MAX_REDIRECTS, signal }, route);
-    return { ...response, body: String(await readBody(response, MAX_BODY_BYTES)) };
+    return { ...response, body: await readBody(response, MAX_BODY_BYTES) };
   };
 
   let reply = await get(url);
@@ -86,14 +89,26 @@ async function ask(scheme: string, query: RegistryQuery, signal: AbortSignal): P
   }
   if (reply.status !== 200) return refusalOf(reply.status, query);
 
+  const part = (path: string): Promise<Reply> =>
+    get(new URL(`/v2/${image?.repository}/${path}`, origin), authorization);
   const { manifests, config } = documentOf(reply);
+  const topLayer = query.wantsTopLayer ? await topLayerOf(documentOf(reply), part).catch(() => undefined) : undefined;
   if (Array.isArray(manifests)) {
-    return { outcome: "ok", architectures: manifests.flatMap((entry) => entry?.platform?.architecture ?? []) };
+    return {
+      outcome: "ok",
+      architectures: manifests.flatMap((entry) => entry?.platform?.architecture ?? []),
+      topLayer,
+    };
   }
   if (!image || !config?.digest) return { outcome: "ok", architectures: [] };
-  const blob = new URL(`/v2/${image.repository}/blobs/${config.digest}`, origin);
-  const { architecture } = await get(blob, authorization).then(documentOf, (): Document => ({}));
-  return { outcome: "ok", architectures: architecture ? [architecture] : [] };
+  const { architecture } = await part(`blobs/${config.digest}`).then(documentOf, (): Document => ({}));
+  return { outcome: "ok", architectures: architecture ? [architecture] : [], topLayer };
+}
+
+async function topLayerOf(image: Document, part: (path: string) => Promise<Reply>): Promise<Buffer | undefined> {
+  const listed = image.manifests?.[0]?.digest;
+  const layer = (listed ? documentOf(await part(`manifests/${listed}`)) : image).layers?.at(-1);
+  return layer?.size && layer.size <= MAX_BODY_BYTES ? (await part(`blobs/${layer.digest}`)).body : undefined;
 }
 
 function tokenUrl(challenge: string, scheme: string): URL | undefined {
@@ -111,7 +126,7 @@ function tokenUrl(challenge: string, scheme: string): URL | undefined {
 
 function documentOf({ body }: Reply): Document {
   try {
-    return JSON.parse(body) ?? {};
+    return JSON.parse(String(body)) ?? {};
   } catch {
     return {};
   }

@@ -40,7 +40,7 @@ export interface Disk {
   serial?: string;
 }
 
-export const ROLES = ["bootstrap", "master", "worker"] as const;
+export const ROLES = ["bootstrap", "master", "arbiter", "worker"] as const;
 export type Role = (typeof ROLES)[number];
 
 export interface Host {

@@ -5,6 +5,9 @@ import type { Problems } from "./problems.ts";
 import type { WrittenHost, WrittenSsh } from "./schema.ts";
 import type { SecretReader } from "./secrets.ts";
 
+// Plans from before that role may call a host of another role "arbiter".
+const RESERVED_NAMES = ROLES.filter((role) => role !== "arbiter");
+
 interface HostReading {
   yaml: YamlFile;
   secrets: SecretReader;
@@ -34,7 +37,7 @@ export function readHosts(written: WrittenHost[], planSsh: SshSettings, reading:
       );
     } else if (host.name === "all") {
       problems.add([...path, "name"], '"all" means every host. Choose another name.');
-    } else if (ROLES.some((role) => role === host.name && host.role && role !== host.role)) {
+    } else if (RESERVED_NAMES.some((role) => role === host.name && host.role && role !== host.role)) {
       problems.add([...path, "name"], "this name is another role's. Choose another name.");
     }
     return {

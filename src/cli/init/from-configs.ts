@@ -2,7 +2,7 @@ import type { Disk, Role } from "../../model/plan.ts";
 import { replicasOf } from "../../products/openshift/config/cluster.ts";
 import type { Field } from "../../products/openshift/config/field.ts";
 import type { Configs } from "../../products/openshift/config/files.ts";
-import { hostsOf, nodeEntries } from "../../products/openshift/config/nodes.ts";
+import { hostsOf, nodeEntries, UNNAMED_RENDEZVOUS } from "../../products/openshift/config/nodes.ts";
 import { type HostDraft, replaceHosts, replaceText, scalar } from "./plan-text.ts";
 import type { TemplateName } from "./templates.ts";
 
@@ -34,25 +34,28 @@ export function fitToConfigs(template: TemplateName, text: string, assets: strin
 function draftHosts(configs: Configs, hasBootstrap: boolean): HostDraft[] {
   const entries = nodeEntries(configs);
   const found = hostsOf(configs);
-  const hosts = found.slice(0, entries.length).map(
-    ({ name, role, address, bmc }, index): HostDraft => ({
-      name,
-      role,
-      address,
-      bmc: bmc && (bmc.address.includes("@") || bmc.address),
-      disk: diskOf(entries[index]?.field.get("rootDeviceHints")),
-    }),
-  );
-  const { masters, workers } = configs.install ? replicasOf(configs.install) : { masters: 0, workers: 0 };
+  const hosts = found
+    .filter(({ bmc }, index) => bmc || index < entries.length)
+    .map(
+      ({ name, role, address, bmc }, index): HostDraft => ({
+        name,
+        role,
+        address,
+        bmc: bmc && (bmc.address.includes("@") || bmc.address),
+        disk: diskOf(entries[index]?.field.get("rootDeviceHints")),
+      }),
+    );
+  const { masters = 0, arbiters = 0, workers = 0 } = configs.install ? replicasOf(configs.install) : {};
   const wanted: [Role, number][] = [
     ["master", masters],
+    ["arbiter", arbiters],
     ["worker", configs.install?.get("bootstrapInPlace").isSet ? 0 : workers],
   ];
   for (const [role, count] of wanted) hosts.push(...placeholders(hosts, role, Math.min(count, MOST_PLACEHOLDERS)));
 
   const [first] = hosts;
-  if (first && entries.length === 0) {
-    first.address = found.find(({ name }) => name === "rendezvous")?.address;
+  if (first && entries.length === 0 && !first.bmc) {
+    first.address = found.find(({ name }) => name === UNNAMED_RENDEZVOUS)?.address;
     first.disk = stableDisk(configs.install?.get("bootstrapInPlace", "installationDisk").text ?? "");
   }
   return hasBootstrap && first ? [{ name: "bootstrap", role: "bootstrap" }, ...hosts] : hosts;

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { stringify } from "yaml";
 import type { Plan } from "../../model/plan.ts";
 import type { InstallerCall } from "./call.ts";
-import { networkFields, networksOf } from "./config/cluster.ts";
+import { networkFields, networksOf, replicasOf } from "./config/cluster.ts";
 import { readConfigs } from "./config/files.ts";
 import { settingsOf } from "./settings.ts";
 
@@ -43,7 +43,10 @@ export function writeHint(address: string, folder: string): void {
   const source = `data:text/plain;charset=utf-8;base64,${Buffer.from(`NODEIP_HINT=${address}\n`).toString("base64")}`;
   const file = { path: "/etc/default/nodeip-configuration", mode: 0o644, overwrite: true, contents: { source } };
   mkdirSync(join(folder, "openshift"), { recursive: true });
-  for (const role of ["master", "worker"]) {
+  const { install } = readConfigs(folder);
+  // An arbiter's pool takes only the MachineConfigs of its own role.
+  const arbiter = install && replicasOf(install).arbiters > 0 ? ["arbiter"] : [];
+  for (const role of ["master", ...arbiter, "worker"]) {
     const name = `99-${role}-node-ip-hint`;
     const manifest = {
       apiVersion: "machineconfiguration.openshift.io/v1",

@@ -9,6 +9,7 @@ import {
   isInMachineNetwork,
   machineNetworkText,
   networksOf,
+  nodeCount,
   type PlacedAddress,
   placedAddresses,
   replicasOf,
@@ -155,9 +156,9 @@ function rendezvousAddress(cluster: Cluster): Verdict[] {
   if (holder?.field.get("role").text === "worker") {
     return [fail(`rendezvousIP ${address.text} belongs to the worker ${holder.title}.`, fix, field.place)];
   }
-  const { masters, workers } = replicasOf(config);
   const areAllStatic =
-    entries.length >= masters + workers && entries.every((entry) => entry.addresses.length > 0 && !usesDhcp(entry));
+    entries.length >= nodeCount(replicasOf(config)) &&
+    entries.every((entry) => entry.addresses.length > 0 && !usesDhcp(entry));
   if (holder || !areAllStatic) return [];
   return [fail(`Every host has a static address, and none has the rendezvousIP ${address.text}.`, fix, field.place)];
 }

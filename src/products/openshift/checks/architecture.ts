@@ -31,15 +31,23 @@ export function poolArchitectures(config: Field): Field[] {
   );
 }
 
-function judgeRelease({ config, purpose }: Cluster, { architecture, image = "" }: Release): Verdict {
+function judgeRelease({ config, purpose }: Cluster, { architecture, image = "", mayBeMulti }: Release): Verdict {
   const { text: wanted, place } = config.get("controlPlane", "architecture");
   if (architecture === "multi" || image.endsWith("-multi")) return pass("The release is built for every architecture.");
   if (!architecture) return skip("No installer here says which architecture its release is built for.");
   if (!wanted || goArchitecture(wanted) === architecture) return pass(`The release is built for ${architecture}.`);
+  if (mayBeMulti) {
+    const message = `The config asks for ${wanted}, and this installer names ${architecture}. That is right only if its release is the multi one.`;
+    return warn(
+      message,
+      `Use the installer of the ${wanted} or multi release. openshift-release-image asks the registry.`,
+      place,
+    );
+  }
   // Without a plan, the installer on PATH may not be the one that this config is for.
   return (purpose === "inspect" ? warn : fail)(
     `The config asks for ${wanted}, but this installer's release is built for ${architecture}. The hosts could not run its images.`,
-    `Use the installer of the ${wanted} or multi release. Up to 4.15 a multi installer names only its default: skip this check for one.`,
+    `Use the installer of the ${wanted} or multi release.`,
     place,
   );
 }

@@ -2,7 +2,7 @@ import { warn } from "../../../checks/verdicts.ts";
 import { countOf } from "../../../formats/text.ts";
 import type { Verdict } from "../../../model/check.ts";
 import { expiryDates } from "../config/certificates.ts";
-import { replicasOf } from "../config/cluster.ts";
+import { nodeCount, replicasOf } from "../config/cluster.ts";
 import { nodeEntries } from "../config/nodes.ts";
 import { parsePullSecret } from "../config/pull-secret.ts";
 import { configCheck } from "./config-check.ts";
@@ -47,12 +47,12 @@ function defaultWorkers({ config, method }: Cluster): Verdict[] {
 }
 
 function agentHostCount({ config, configs, method }: Cluster): Verdict[] {
-  const { masters, workers } = replicasOf(config);
+  const nodes = nodeCount(replicasOf(config));
   const entries = nodeEntries(configs);
-  if (method !== "agent" || !entries[0] || entries.length >= masters + workers) return [];
+  if (method !== "agent" || !entries[0] || entries.length >= nodes) return [];
   return [
     warn(
-      `The configs list ${countOf(entries.length, "host")}, and the install waits until ${masters + workers} have booted.`,
+      `The configs list ${countOf(entries.length, "host")}, and the install waits until ${nodes} have booted.`,
       "List the others too, or boot them with DHCP, or lower the replicas.",
       entries[0].field.place,
     ),

@@ -24,6 +24,8 @@ export interface Release {
   image?: string;
   /** Absent where the installer does not know, as for an overridden image. */
   architecture?: string;
+  /** An early installer of the multi release names only its default architecture. */
+  mayBeMulti?: boolean;
   /** What a pool without an architecture gets. */
   defaultArchitecture?: string;
 }
@@ -56,6 +58,7 @@ export function parseVersion(stdout: string): Release {
     version: major && minor ? [Number(major), Number(minor)] : undefined,
     image: after("release image"),
     architecture,
+    mayBeMulti: !after("default architecture") && after("release image")?.includes("@"),
     defaultArchitecture: after("default architecture") ?? (architecture === "multi" ? undefined : architecture),
   };
 }

@@ -18,11 +18,13 @@ interface LabCheck {
   summary: string;
   /** The fault would also sink an install that is well under way. */
   refusesWaits?: boolean;
+  /** The fault would also sink a plan that only makes files. */
+  refusesAssets?(cluster: Cluster): boolean;
   probes(cluster: Cluster, lab: Lab): Probe[];
 }
 
 /** A check of the lab. Its faults refuse only what boots or waits. */
-export function labCheck({ id, summary, refusesWaits, probes }: LabCheck): Check {
+export function labCheck({ id, summary, refusesWaits, refusesAssets, probes }: LabCheck): Check {
   return {
     id,
     summary,
@@ -31,9 +33,13 @@ export function labCheck({ id, summary, refusesWaits, probes }: LabCheck): Check
       const cluster = await clusterOf(lab);
       if (!cluster || isEarly(cluster)) return [];
       const weigh = (verdict: Verdict): Verdict => {
-        if (cluster.purpose === "assets" || (cluster.purpose === "wait" && !refusesWaits)) return softened(verdict);
+        const isSpared =
+          cluster.purpose === "assets" ? !refusesAssets?.(cluster) : cluster.purpose === "wait" && !refusesWaits;
+        if (isSpared) return softened(verdict);
         // A cleanup does not set up a lab, and a refusal is worth most before it has run.
-        return mayYetChange(lab, trigger, cluster.labStep, lab.plan.cleanup) ? postponed(verdict) : verdict;
+        return mayYetChange(lab, trigger, cluster.labStep ?? cluster.firstStep, lab.plan.cleanup)
+          ? postponed(verdict)
+          : verdict;
       };
       return probes(cluster, lab).map((probe) => ({
         ...probe,

@@ -9,6 +9,7 @@ import {
   type NetworkKind,
   networkFields,
   networksOf,
+  nodeCount,
   replicasOf,
 } from "../config/cluster.ts";
 import type { Field } from "../config/field.ts";
@@ -95,8 +96,8 @@ function hostPrefixes({ config }: Cluster): Verdict[] {
 }
 
 function nodeSubnets({ config }: Cluster): Verdict[] {
-  const { masters, workers } = replicasOf(config);
-  const nodes = masters + workers;
+  const replicas = replicasOf(config);
+  const nodes = nodeCount(replicas);
   return [4, 6].flatMap((wanted) => {
     const entries = podNetworks(config).filter(({ family }) => family === wanted);
     const spareBits = entries.map(({ hostPrefix, prefix }) => (hostPrefix.number ?? -1) - prefix);
@@ -104,7 +105,7 @@ function nodeSubnets({ config }: Cluster): Verdict[] {
     if (!entries[0] || !usesHostPrefix(config) || spareBits.some((bits) => bits < 0) || subnets >= nodes) return [];
     const message = `The IPv${wanted} cluster network splits into ${countOf(subnets, "node subnet")}, for ${nodes} nodes.`;
     // Without `compute`, the number of workers is only the installer's guess.
-    const judge = subnets < masters || config.get("compute").isSet ? fail : warn;
+    const judge = subnets < replicas.masters || config.get("compute").isSet ? fail : warn;
     return [judge(message, "Make clusterNetwork larger, or raise hostPrefix.", entries[0].hostPrefix.place)];
   });
 }

@@ -23,6 +23,7 @@ const VISIBLE_MEMORY = 0.9;
 const NEEDS = {
   bootstrap: { cores: 4, gibibytes: 16 },
   master: { cores: 4, gibibytes: 16 },
+  arbiter: { cores: 2, gibibytes: 8 },
   worker: { cores: 2, gibibytes: 8 },
 };
 /** Before 4.22. From then on a single node needs what a master does. */

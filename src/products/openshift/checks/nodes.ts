@@ -109,7 +109,7 @@ function hintsFor({ cluster, host, answers, isOld }: Node, ownSubnet: Address): 
   const planned =
     nodeIpHint === true ? networksOf(config, "machine")[0]?.network.first : parseAddress(nodeIpHint || undefined);
   if (planned) return [planned];
-  const written = manifestHints(configs, host.role === "worker" ? "worker" : "master");
+  const written = manifestHints(configs, host.role === "worker" || host.role === "arbiter" ? host.role : "master");
   // A hint on the host counts only where that OS is the one being installed.
   return written.length > 0 || isOld || configs.installFile ? written : parseHints(answers.nodeIpHint);
 }

@@ -92,6 +92,12 @@ function architectures({ config }: Cluster): Verdict[] {
   const other = fields.find(({ text }) => (text || "amd64") !== (control?.text || "amd64"));
   if (!control || !other || !["none", "baremetal"].includes(platformOf(config))) return [];
   const fix = "Set the same architecture for controlPlane and for each compute pool.";
+  const hasArmWorkers =
+    (control.text || "amd64") === "amd64" && fields.every(({ text }) => /^(a(md|rm)64)?$/.test(text));
+  if (hasArmWorkers && platformOf(config) === "baremetal") {
+    const message = "Installers up to 4.19 refuse arm64 workers beside amd64 masters.";
+    return [warn(message, "Use the multi release of 4.21 or later.", other.place)];
+  }
   if (control.text && other.text) return [fail(`The pools mix ${control.text} and ${other.text}.`, fix, other.place)];
   const message = `Only one pool is ${control.text || other.text}. The other gets the installer's default, which may differ.`;
   return [warn(message, fix, other.place)];

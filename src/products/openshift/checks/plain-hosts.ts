@@ -4,6 +4,7 @@ import { fail, warn } from "../../../checks/verdicts.ts";
 import { countOf } from "../../../formats/text.ts";
 import type { Verdict } from "../../../model/check.ts";
 import { platformOf, replicasOf } from "../config/cluster.ts";
+import type { Field } from "../config/field.ts";
 import { agentEntries, baremetalEntries, nodeEntries } from "../config/nodes.ts";
 import type { Rule } from "./config-check.ts";
 import type { Cluster } from "./install.ts";
@@ -12,25 +13,39 @@ import { AGENT_FIELDS, unknownFields } from "./unknown-fields.ts";
 export const plainHostRules: Rule[] = [enoughHosts, agentTopology, agentFields, rootDevices];
 
 function enoughHosts({ config, configs, method, purpose }: Cluster): Verdict[] {
-  const { masters, workers } = replicasOf(config);
+  const { masters, arbiters, workers } = replicasOf(config);
   const entries = method === "agent" ? nodeEntries(configs) : baremetalEntries(configs);
   if (method === "agent") {
-    return Object.entries({ master: masters, worker: workers }).flatMap(([role, replicas]) => {
+    return Object.entries({ master: masters, arbiter: arbiters, worker: workers }).flatMap(([role, replicas]) => {
       const surplus = entries.filter(({ field }) => field.get("role").text === role)[replicas];
       const message = `More hosts have the role ${role} than the ${countOf(replicas, "replica")} in install-config.`;
       return surplus ? [fail(message, "Remove the host, or raise the replicas.", surplus.field.place)] : [];
     });
   }
-  if (platformOf(config) !== "baremetal" || entries.length >= masters + workers) return [];
+  if (platformOf(config) !== "baremetal" || entries.length >= masters + arbiters + workers) return [];
+  const { place } = config.get("platform", "baremetal", "hosts");
+  if (entries.length === 0 && lacksMachineApi(config)) {
+    const message =
+      "platform.baremetal lists no hosts. With MachineAPI off, only installers from late 2024 on accept that.";
+    return [warn(message, "Use such an installer, or add the hosts.", place)];
+  }
   // A lone install-config without hosts may be one half of an agent install.
   const judge = entries.length === 0 && purpose === "inspect" ? warn : fail;
   return [
     judge(
-      `platform.baremetal lists ${countOf(entries.length, "host")}, for ${countOf(masters, "master")} and ${countOf(workers, "worker")}.`,
+      `platform.baremetal lists ${countOf(entries.length, "host")}, for ${countOf(masters, "master")}${arbiters > 0 ? `, ${countOf(arbiters, "arbiter")}` : ""} and ${countOf(workers, "worker")}.`,
       "Add the hosts, or lower the replicas.",
-      config.get("platform", "baremetal", "hosts").place,
+      place,
     ),
   ];
+}
+
+function lacksMachineApi(config: Field): boolean {
+  const added = config.get("capabilities", "additionalEnabledCapabilities").items;
+  return (
+    config.get("capabilities", "baselineCapabilitySet").text === "None" &&
+    !added.some(({ text }) => text === "MachineAPI")
+  );
 }
 
 function agentTopology({ config, method }: Cluster): Verdict[] {
@@ -77,7 +92,7 @@ export function agentFields({ configs, method }: Cluster): Verdict[] {
   }
   const roles = agentEntries(configs).map(({ field }) => field.get("role"));
   for (const role of roles.filter((field) => !["", "master", "worker", "arbiter"].includes(field.text))) {
-    faults.push(fail(`There is no role "${role.text}".`, "Write master or worker.", role.place));
+    faults.push(fail(`There is no role "${role.text}".`, "Write master, arbiter or worker.", role.place));
   }
   return faults;
 }

@@ -85,8 +85,12 @@ function familyOrder({ config }: Cluster): Verdict[] {
   );
   const v6First = dualStack.flatMap(([first]) => (first?.network.family === 6 ? [first] : []));
   if (networksOf(config, "service").length < 2) return [];
-  if (v6First.length === dualStack.length && platformOf(config) !== "none") return [];
-  const fix = "List IPv4 first in all three networks. Platform baremetal also allows IPv6 first in all three.";
+  if (v6First.length === dualStack.length) {
+    if (!["none", "external"].includes(platformOf(config))) return [];
+    const message = `IPv6 stands before IPv4, which installers up to 4.19 refuse on platform ${platformOf(config)}.`;
+    return v6First.slice(0, 1).map(({ field }) => warn(message, "Use 4.21 or later, or list IPv4 first.", field.place));
+  }
+  const fix = "List the same address family first in all three networks.";
   return v6First.map(({ field }) => fail(`${field.name} is IPv6, and stands before IPv4.`, fix, field.place));
 }
 

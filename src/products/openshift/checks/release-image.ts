@@ -11,6 +11,7 @@ import type { Cluster } from "./install.ts";
 import { installerSeconds, releaseOf } from "./installer.ts";
 import { labCheck, lookUp, nodeResolvers } from "./lab-check.ts";
 import { nodeProxyFor } from "./no-proxy.ts";
+import { componentIn } from "./release-component.ts";
 
 const FIXES = {
   certificate: "Put the registry's CA into additionalTrustBundle, and use a name that its certificate lists.",
@@ -26,14 +27,17 @@ interface Source {
   field: Field;
 }
 
+type Wanted = "login" | "image" | "release";
 type Tried = Source & { answer: RegistryAnswer };
 
 export const releaseImageCheck = labCheck({
   id: "openshift-release-image",
-  summary: "The registry or a mirror gives out the release image, with the config's credentials, CA and proxy",
+  summary:
+    "The registry or a mirror gives out the release image and one of its components, with the config's credentials, CA and proxy",
+  refusesAssets: (cluster) => pullsHere(cluster) && !cluster.plan.wrapped,
   probes: (cluster, lab) => [
     {
-      timeoutSeconds: installerSeconds(lab) + lab.plan.checkTimeoutSeconds,
+      timeoutSeconds: installerSeconds(lab) + 2 * lab.plan.checkTimeoutSeconds,
       run: (signal) => judgeRelease(lab, cluster, signal),
     },
   ],
@@ -42,9 +46,8 @@ export const releaseImageCheck = labCheck({
 /** Where the config's mirrors hold an image, in the order in which they are tried. */
 export function mirrorsOf(config: Field, image: ImageName): Source[] {
   const repository = `${image.registry}/${image.repository}`;
-  return mirrorRules(config).flatMap((rule) => {
+  return rulesFor(config, image).flatMap((rule) => {
     const source = rule.get("source").text;
-    if (!source || !`${repository}/`.startsWith(`${source}/`)) return [];
     return rule.get("mirrors").items.flatMap((field) => {
       const mirror = parseImageName(field.text + repository.slice(source.length));
       return mirror ? [{ image: { ...mirror, reference: image.reference }, field }] : [];
@@ -53,29 +56,62 @@ export function mirrorsOf(config: Field, image: ImageName): Source[] {
 }
 
 async function judgeRelease(lab: Lab, cluster: Cluster, signal: AbortSignal): Promise<Verdict | Verdict[]> {
-  const { config } = cluster;
   const image = parseImageName((await releaseOf(lab, cluster)).image ?? "");
   if (!image) return judgeLogins(lab, cluster, signal);
+  const release = await find(lab, cluster, image, "release", signal);
+  const { found, verdicts } = release;
+  if (!found) return verdicts;
+  const verdict = judgeFound(cluster, found);
+  if (verdict.status === "pass" && found.image !== image && !image.reference.includes(":")) {
+    const message = `The mirror has the release, but it is named by the tag ${image.reference}, and the nodes use mirrors only for digests.`;
+    return warn(message, "Name the release by its digest, or by its name in the mirror.", found.field.place);
+  }
+  const topLayer = found.answer.outcome === "ok" ? found.answer.topLayer : undefined;
+  const component = topLayer && (await componentIn(topLayer));
+  const ofComponent = component ? (await find(lab, cluster, component.image, "image", signal)).verdicts : [];
+  const named = ofComponent.map((one) => ({
+    ...one,
+    message: `The release's ${component?.name} image: ${one.message}`,
+  }));
+  return [...(named.some(({ status }) => status === "fail") ? [] : [verdict]), ...verdicts, ...named];
+}
+
+/** Looks for an image as a node would: in the mirrors, and then at its source. Gives the faults met on the way. */
+async function find(
+  lab: Lab,
+  cluster: Cluster,
+  image: ImageName,
+  wanted: Wanted,
+  signal: AbortSignal,
+): Promise<{ found?: Tried; verdicts: Verdict[] }> {
+  const { config } = cluster;
   const attempt = async (source: Source): Promise<Tried> => ({
     ...source,
-    answer: await ask(lab, cluster, source.image, true, signal),
+    answer: await ask(lab, cluster, source.image, wanted, signal),
   });
+  const judge = (tried: Tried): Verdict => judgeRefusal(tried, pullsHere(cluster));
   const mirrors = await Promise.all(mirrorsOf(config, image).map(attempt));
   const mirror = mirrors.find(({ answer }) => answer.outcome === "ok");
-  if (mirror && !image.reference.includes(":")) {
-    const message = `The mirror has the release, but it is named by the tag ${image.reference}, and the nodes use mirrors only for digests.`;
-    const found = judgeFound(cluster, mirror);
-    return found.status === "pass"
-      ? warn(message, "Name the release by its digest, or by its name in the mirror.", mirror.field.place)
-      : found;
-  }
-  if (mirror) return judgeFound(cluster, mirror);
+  if (mirror) return { found: mirror, verdicts: [] };
 
-  const origin = await attempt({ image, field: config.get("pullSecret") });
-  if (origin.answer.outcome === "ok") return [judgeFound(cluster, origin), ...mirrors.map(judgeRefusal).map(softened)];
+  const isBarred = rulesFor(config, image).some((rule) => rule.get("sourcePolicy").text === "NeverContactSource");
+  const origin = isBarred && mirrors.length > 0 ? [] : [await attempt({ image, field: config.get("pullSecret") })];
+  if (origin[0]?.answer.outcome === "ok") return { found: origin[0], verdicts: mirrors.map(judge).map(softened) };
   // A lab with a mirror is not expected to reach the origin. One mirror that cannot be asked from here may serve the nodes.
-  const verdicts = (mirrors.length > 0 ? mirrors : [origin]).map(judgeRefusal);
-  return verdicts.every(({ status }) => status === "fail") ? verdicts : verdicts.map(softened);
+  const verdicts = (mirrors.length > 0 ? mirrors : origin).map(judge);
+  return { verdicts: verdicts.every(({ status }) => status === "fail") ? verdicts : verdicts.map(softened) };
+}
+
+/** The agent installer takes its base ISO and its programs from the release. */
+function pullsHere({ calls }: Cluster): boolean {
+  return calls.some(({ isAgent, target }) => isAgent && (target === "image" || target === "pxe-files"));
+}
+
+function rulesFor(config: Field, { registry, repository }: ImageName): Field[] {
+  return mirrorRules(config).filter((rule) => {
+    const source = rule.get("source").text;
+    return source && `${registry}/${repository}/`.startsWith(`${source}/`);
+  });
 }
 
 /** Without the release's name, what is left to try is the login at each mirror. */
@@ -85,9 +121,9 @@ async function judgeLogins(lab: Lab, cluster: Cluster, signal: AbortSignal): Pro
     .flatMap((field) => [parseImageName(field.text) ?? []].flat().map((image) => ({ image, field })));
   const distinct = [...new Map(sources.toReversed().map((source) => [source.image.registry, source])).values()];
   const tried = await Promise.all(
-    distinct.map(async (source) => ({ ...source, answer: await ask(lab, cluster, source.image, false, signal) })),
+    distinct.map(async (source) => ({ ...source, answer: await ask(lab, cluster, source.image, "login", signal) })),
   );
-  const faults = tried.filter(({ answer }) => answer.outcome !== "ok").map(judgeRefusal);
+  const faults = tried.filter(({ answer }) => answer.outcome !== "ok").map((one) => judgeRefusal(one, false));
   const unknown = skip("No installer here names its release image, so only the mirrors' logins could be tried.");
   return [...faults.map(softened), unknown];
 }
@@ -96,14 +132,15 @@ async function ask(
   lab: Lab,
   cluster: Cluster,
   image: ImageName,
-  wantsImage: boolean,
+  wanted: Wanted,
   outer: AbortSignal,
 ): Promise<RegistryAnswer> {
   const { config } = cluster;
   const logins = parsePullSecret(config.get("pullSecret").text) ?? [];
   const query = {
     registry: image.registry,
-    image: wantsImage ? image : undefined,
+    image: wanted === "login" ? undefined : image,
+    wantsTopLayer: wanted === "release",
     credentials: loginFor(logins, `${image.registry}/${image.repository}`)?.credentials,
     ca: pemCertificates(config.get("additionalTrustBundle").text),
     needsAltName: true,
@@ -130,9 +167,11 @@ function judgeFound({ config, purpose }: Cluster, { image, answer }: Tried): Ver
   );
 }
 
-function judgeRefusal({ image, field, answer }: Tried): Verdict {
+function judgeRefusal({ image, field, answer }: Tried, isPulledHere: boolean): Verdict {
   if (answer.outcome === "ok") return pass(`${image.registry} accepts the login.`);
   const { outcome, reason } = answer;
-  const judge = outcome === "unreachable" || outcome === "proxy" ? warn : fail;
+  // What this machine cannot reach, the nodes may.
+  const isCertain = outcome === "unreachable" ? isPulledHere && reason.includes("refused") : outcome !== "proxy";
+  const judge = isCertain ? fail : warn;
   return judge(`Cannot pull from ${image.registry}/${image.repository}: ${reason}.`, FIXES[outcome], field.place);
 }

@@ -7,7 +7,7 @@ import { readsConfigs } from "./install.ts";
 /** The known keys of each section, by its path without list positions. Other sections are not looked into. */
 type KnownFields = Record<string, string>;
 
-const POOL = "name replicas platform hyperthreading architecture fencing diskSetup";
+const POOL = "name replicas platform hyperthreading architecture fencing diskSetup management";
 const MIRROR = "source mirrors sourcePolicy";
 const ROOT_HINTS =
   "deviceName hctl model vendor serialNumber minSizeGigabytes wwn wwnWithExtension wwnVendorExtension rotational";
@@ -17,7 +17,7 @@ export const INSTALL_FIELDS: KnownFields = {
   "": `apiVersion kind metadata baseDomain sshKey pullSecret networking controlPlane arbiter compute platform proxy
     additionalTrustBundle additionalTrustBundlePolicy imageContentSources imageDigestSources publish fips
     operatorPublishingStrategy cpuPartitioningMode credentialsMode bootstrapInPlace capabilities featureSet
-    featureGates osImageStream`,
+    featureGates osImageStream pki`,
   controlPlane: POOL,
   arbiter: POOL,
   compute: POOL,
@@ -32,7 +32,7 @@ export const INSTALL_FIELDS: KnownFields = {
     provisioningMACAddress provisioningNetworkInterface provisioningNetworkCIDR provisioningDHCPExternal
     provisioningDHCPRange defaultMachinePlatform bootstrapOSImage clusterOSImage bootstrapExternalStaticIP
     bootstrapExternalStaticGateway bootstrapExternalStaticDNS loadBalancer additionalNTPServers bmcVerifyCA
-    dnsRecordsType`,
+    dnsRecordsType provisioningNetworkGateway`,
   "platform.baremetal.hosts": "name bmc role bootMACAddress hardwareProfile rootDeviceHints bootMode networkConfig",
   "platform.baremetal.hosts.bmc": BMC,
   "platform.baremetal.hosts.rootDeviceHints": ROOT_HINTS,

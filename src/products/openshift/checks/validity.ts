@@ -96,6 +96,11 @@ async function installerVerdicts(lab: Lab, cluster: Cluster): Promise<Verdict[]>
   const result = await askInstaller(lab, cluster);
   if (typeof result === "string") return [skip(result)];
   const { exitCode, stderr, timedOut } = result;
+  const [, absent] = /exec: \\?"([\w-]+)\\?": executable file not found/.exec(exitCode === 0 ? "" : stderr) ?? [];
+  if (absent) {
+    const fix = absent === "nmstatectl" ? "Install the nmstate package." : `Put ${absent} on PATH.`;
+    return [fail(`The installer needs ${absent} for these configs, and it is not installed here.`, fix)];
+  }
   if (exitCode !== 0 && !isRejection(exitCode, stderr)) {
     const said = lastLine(lab.secrets.redact(stderr));
     return [skip(`The installer gave no verdict: ${timedOut ? "it timed out" : said || `exit ${exitCode}`}`)];

@@ -67,12 +67,23 @@ export function hasOwnLoadBalancer(install: Field): boolean {
   return platformSection(install).get("loadBalancer", "type").text === "UserManaged";
 }
 
-export function replicasOf(install: Field): { masters: number; workers: number } {
+export interface Replicas {
+  masters: number;
+  arbiters: number;
+  workers: number;
+}
+
+export function nodeCount({ masters, arbiters, workers }: Replicas): number {
+  return masters + arbiters + workers;
+}
+
+export function replicasOf(install: Field): Replicas {
   const pools = install.get("compute").items;
   const count = (pool: Field): number =>
     pool.get("replicas").number ?? (pool.get("name").text === "edge" ? 0 : DEFAULT_REPLICAS);
   const workers = pools.length === 0 ? DEFAULT_REPLICAS : pools.reduce((sum, pool) => sum + count(pool), 0);
-  return { masters: count(install.get("controlPlane")), workers };
+  const arbiters = install.get("arbiter", "replicas").number ?? 0;
+  return { masters: count(install.get("controlPlane")), arbiters, workers };
 }
 
 export function isSingleNode(install: Field): boolean {

@@ -1,10 +1,13 @@
 import { asBoolean } from "../../../formats/schema-parts.ts";
 import type { Bmc, Host, Role } from "../../../model/plan.ts";
-import { isInMachineNetwork, type PlacedAddress, placedAddresses, replicasOf } from "./cluster.ts";
+import { isInMachineNetwork, type PlacedAddress, placedAddresses, type Replicas, replicasOf } from "./cluster.ts";
 import type { Field } from "./field.ts";
 import type { Configs } from "./files.ts";
 
 type Documents = Pick<Configs, "install" | "agent">;
+
+/** Stands for whichever host DHCP gives the rendezvous address. */
+export const UNNAMED_RENDEZVOUS = "rendezvous";
 
 /** One host's entry in either config. */
 export interface NodeEntry {
@@ -56,16 +59,22 @@ export function staticResolvers(configs: Documents): string[] {
 /** The hosts that the configs name, with the bootstrap or rendezvous host where it is not one of them. */
 export function hostsOf(configs: Documents): Host[] {
   const entries = nodeEntries(configs);
-  const roles = rolesOf(entries, configs.install ? replicasOf(configs.install).masters : 0);
+  const roles = rolesOf(entries, configs.install && replicasOf(configs.install));
   const twins = new Map(baremetalEntries(configs).map((entry) => [entry.title, entry]));
+  const fencing = fencingBmcs(configs);
   const hosts = entries.map((entry, index): Host => {
     const twin = configs.agent ? (twins.get(entry.title) ?? entry) : entry;
     const name = entry.nameField.text || `host-${index}`;
     return {
       ...coreHost(name, roles[index], mainAddress(entry, configs), entry.field),
-      bmc: bmcOf(twin.field.get("bmc")),
+      bmc: bmcOf(twin.field.get("bmc")) ?? fencing.get(name),
     };
   });
+  // With DHCP, the fencing entries may be all that names the two masters.
+  for (const [name, bmc] of fencing) {
+    const field = configs.install?.get("controlPlane", "fencing");
+    if (field && entries.length === 0) hosts.push({ ...coreHost(name, "master", undefined, field), bmc });
+  }
 
   const [rendezvous] = placedAddresses(configs.agent ? [configs.agent.get("rendezvousIP")] : []);
   const isListed = entries.some(({ addresses }) =>
@@ -75,7 +84,7 @@ export function hostsOf(configs: Documents): Host[] {
     const [only] = hosts;
     if (only && !only.address && hosts.length === 1 && configs.install && replicasOf(configs.install).masters === 1) {
       only.address = rendezvous.address.text;
-    } else hosts.push(coreHost("rendezvous", "master", rendezvous.address.text, rendezvous.field));
+    } else hosts.push(coreHost(UNNAMED_RENDEZVOUS, "master", rendezvous.address.text, rendezvous.field));
   }
   const staticIp = configs.install?.get("platform", "baremetal", "bootstrapExternalStaticIP");
   const [bootstrap] = placedAddresses(staticIp && !configs.agent ? [staticIp] : []);
@@ -87,14 +96,16 @@ function coreHost(name: string, role: Role | undefined, address: string | undefi
   return { name, role, address, ssh: { user: "core" }, disks: [], place: field.place };
 }
 
-// Hosts without a role fill the control plane first.
-function rolesOf(entries: NodeEntry[], masters: number): (Role | undefined)[] {
+// Hosts without a role fill the masters first, and then the arbiters.
+function rolesOf(entries: NodeEntry[], replicas: Replicas | undefined): (Role | undefined)[] {
   const written = entries.map(({ field }) => field.get("role").text);
-  let open = masters - written.filter((role) => role === "master").length;
+  const named = (wanted: Role): number => written.filter((role) => role === wanted).length;
+  let masters = (replicas?.masters ?? 0) - named("master");
+  let arbiters = (replicas?.arbiters ?? 0) - named("arbiter");
   return written.map((role) => {
-    if (role === "master" || role === "worker") return role;
-    if (role !== "" || masters === 0) return undefined;
-    return open-- > 0 ? "master" : "worker";
+    if (role === "master" || role === "arbiter" || role === "worker") return role;
+    if (role !== "" || !replicas?.masters) return undefined;
+    return masters-- > 0 ? "master" : arbiters-- > 0 ? "arbiter" : "worker";
   });
 }
 
@@ -103,12 +114,21 @@ function mainAddress({ addresses }: NodeEntry, { install }: Documents): string |
   return (inside ?? addresses[0])?.address.text;
 }
 
+/** The BMCs of a two-node cluster's masters, by host name. */
+function fencingBmcs({ install }: Documents): Map<string, Bmc | undefined> {
+  const entries = install?.get("controlPlane", "fencing", "credentials").items ?? [];
+  const named = entries.filter((entry) => entry.get("hostname").text);
+  return new Map(named.map((entry) => [entry.get("hostname").text, bmcOf(entry)]));
+}
+
 function bmcOf(bmc: Field): Bmc | undefined {
   if (!bmc.get("address").text) return undefined;
   return {
     address: bmc.get("address").text,
     username: bmc.get("username").text || undefined,
     password: bmc.get("password").text || undefined,
-    disableCertificateVerification: asBoolean(bmc.get("disableCertificateVerification").text),
+    disableCertificateVerification:
+      bmc.get("certificateVerification").text === "Disabled" ||
+      asBoolean(bmc.get("disableCertificateVerification").text),
   };
 }

@@ -8,13 +8,22 @@ import { decodeAuth } from "./pull-secret.ts";
 import { assetPart } from "./state-file.ts";
 
 /** Every secret that the configs and the install folder hold. */
-export function secretsOf({ install, agent, state, folder }: Configs): string[] {
+export function secretsOf(configs: Configs): string[] {
+  const { install, agent, state, folder } = configs;
   const values = [
+    ...Object.values(serviceTokens(configs)),
     ...[install, agent].flatMap((root) => root?.descendants ?? []).flatMap(secretsIn),
     state ? assetPart(state, "*password.KubeadminPassword", "Password").text : "",
     folder ? readPassword(join(folder, "auth/kubeadmin-password")) : "",
   ];
   return [...new Set(values.filter(Boolean))];
+}
+
+/** For assisted-service. Early installers have none, the next ones one for everybody, and later ones one for each role. */
+export function serviceTokens({ state }: Configs): { watcher: string; user: string; agent: string } {
+  const token = (name: string): string => (state ? assetPart(state, "*gencrypto.AuthConfig", name).text : "");
+  const [watcher, agent] = [token("WatcherAuthToken"), token("AgentAuthToken") || token("Token")];
+  return { watcher, agent, user: token("UserAuthToken") || agent };
 }
 
 // By shape rather than by path, so that a misspelt or misplaced key gives nothing away.

@@ -70,7 +70,8 @@ describe("platform none", () => {
     [{ [`${PODS}.0.hostPrefix`]: undefined }, /fail .*no hostPrefix/],
     [{ [`${PODS}.0.hostPrefix`]: undefined, "networking.networkType": "Calico" }],
     [{ ...stacks(V4, V6), [PODS]: [V4.pods] }, /warn .*needs them alike/],
-    [stacks(V6, V4), /fail .*stands before IPv4/],
+    [stacks(V6, V4), /warn .*stands before IPv4.*up to 4\.19/],
+    [{ ...stacks(V6, V4), [PODS]: [V4.pods, V6.pods] }, /fail .*stands before IPv4/],
     [{ [SERVICES]: ["10.130.0.0/16"] }, /fail .*overlaps the cluster network/],
     [{ [MACHINE]: [{ cidr: "10.1.0.7/24" }] }, /fail .*a host's address/],
     [{ [MACHINE]: "10.1.0.0/24" }, /fail .*must be a list/],
@@ -269,3 +270,26 @@ describe("files as people save them", () => {
     expect(results.filter(({ status }) => status === "fail")).toMatchObject([{ id: "openshift-config", line }]);
   });
 });
+
+const TWO_MASTERS = { "controlPlane.replicas": 2, arbiter: { name: "arbiter", replicas: 1 } };
+
+test.each([
+  [{ "controlPlane.architecture": "amd64", "compute.0.architecture": "arm64" }, /warn .*refuse arm64 workers/],
+  [{ "controlPlane.architecture": "arm64", "compute.0.architecture": "amd64" }, /fail .*mix arm64 and amd64/],
+  [{ "platform.baremetal.hosts": undefined, "capabilities.baselineCapabilitySet": "None" }, /warn .*MachineAPI off/],
+  [{ "platform.baremetal.hosts": undefined }, /fail .*lists 0 hosts/],
+  [{ ...TWO_MASTERS, "platform.baremetal.hosts.2.role": "arbiter" }],
+  [
+    { ...TWO_MASTERS, "platform.baremetal.hosts": baremetalConfig().platform.baremetal.hosts.slice(1) },
+    /fail .*2 masters, 1 arbiter/,
+  ],
+])("on bare metal, what later installers accept is not refused (%#)", (changes, expected) =>
+  expectFault(
+    {
+      install: changed(baremetalConfig(), changes),
+      steps: [{ "openshift-install": "create cluster" }],
+      tools: { "openshift-install": "/bin/false" },
+    },
+    expected,
+  ),
+);

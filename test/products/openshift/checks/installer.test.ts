@@ -103,6 +103,7 @@ test("a newer installer's version tells the release's architecture from its own"
     version: [4, 19],
     image: "quay.io/r@sha256:ab",
     defaultArchitecture: "arm64",
+    mayBeMulti: false,
   });
 });
 
@@ -115,4 +116,22 @@ test("a rejected secret is cut from the message, whatever it holds", () => {
     ]);
   });
   fc.assert(property, { seed: 3, numRuns: 300 });
+});
+
+test("an installer that may be an early one of the multi release is not refused", async () => {
+  const install = changed(plainConfig(), { "controlPlane.architecture": "s390x", "compute.0.architecture": "s390x" });
+  const box = sandbox(project({ install, steps: ["create manifests"] }));
+  useInstaller(box, { architecture: "amd64", releaseImage: "127.0.0.1:1/ocp/release@sha256:ab" });
+  expect(resultsOf(await checksOf(box, "rerack.yaml"), "openshift-architecture")).toEqual([
+    expect.stringMatching(/^warn/),
+  ]);
+});
+
+test("a missing nmstatectl is not blamed on the config", async () => {
+  const error =
+    'staticNetwork configuration is not valid: install nmstate package, exec: "nmstatectl": executable file not found in $PATH';
+  const box = withInstaller(project(agentPair()), `level=fatal msg=${error}\n`, 1);
+  expect(await checksOf(box, "config")).toContainEqual(
+    expect.objectContaining({ status: "fail", fix: "Install the nmstate package." }),
+  );
 });

@@ -3,6 +3,7 @@ import { checksOf, kept, resultsOf, startProxy } from "../../../checks/support.t
 import { startDnsmasq } from "../../../lab/dnsmasq.ts";
 import { startRegistry } from "../../../lab/registry.ts";
 import { freePort } from "../../../lab/sshd.ts";
+import { pushRelease } from "../../../stand-ins/releases.ts";
 import { sandbox } from "../../../support/sandbox.ts";
 import { changed, plainConfig, project } from "./samples.ts";
 
@@ -77,4 +78,26 @@ test("the proxy is tried with its login, and carries the pull", async () => {
   expect(await through("openshift-proxy", `http://127.0.0.1:${await freePort()}`)).toMatch(
     /^fail .*refuses connections/,
   );
+});
+
+test("a mirror is needed in earnest where this machine pulls, must have the components, and may be the only source", async () => {
+  const registry = await kept(startRegistry());
+  const down = `127.0.0.1:${await freePort()}`;
+  const pull = (image, imageDigestSources, steps = ["agent create image"]) =>
+    check("openshift-release-image", image, { imageDigestSources, additionalTrustBundle: registry.ca }, { steps });
+  const { digest } = pushRelease(registry, "4.19.0", { installer: "", seenAs: `${down}/components` });
+  const rule = (name, mirror = `${registry.address}/ocp/release`) => ({ source: `${down}/${name}`, mirrors: [mirror] });
+  const image = `${down}/release@${digest}`;
+
+  expect(await pull(image, [rule("release"), rule("components")])).toMatch(/^pass[^\n]*$/);
+  expect(await pull(image, [rule("release"), rule("components", `${registry.address}/typo`)])).toMatch(
+    /^fail .*release's installer image: .*does not have the image/,
+  );
+  expect(await pull(image, [rule("release", `${down}/mirror`)])).toMatch(/^fail .*connection refused/);
+  expect(await pull(image, [rule("release", `${down}/mirror`)], ["create cluster"])).toMatch(/^warn .*refused/);
+
+  const atSource = `${registry.address}/ocp/release@${registry.addImage("ocp/release")}`;
+  const empty = { source: `${registry.address}/ocp`, mirrors: [`${registry.address}/empty`] };
+  expect(await pull(atSource, [empty])).toMatch(/^pass/);
+  expect(await pull(atSource, [{ ...empty, sourcePolicy: "NeverContactSource" }])).toMatch(/^fail/);
 });
