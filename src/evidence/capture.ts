@@ -42,8 +42,10 @@ export async function captureEvidence(order: CaptureOrder): Promise<HostCapture[
     ).catch((error) =>
       folder.missing(collector.name, ending.signal.aborted ? String(ending.signal.reason) : reasonOf(error)),
     );
-  const collectors = lists.flatMap((list) => list.collectors ?? []);
-  const [hosts] = await Promise.all([captureHosts(order, folder, ending.signal), ...collectors.map(collect)]);
+  const local = lists.filter(({ isLocal }) => isLocal);
+  const collectors = (local.length > 0 ? local : lists).flatMap((list) => list.collectors ?? []);
+  const ofHosts = local.length > 0 ? [] : captureHosts(order, folder, ending.signal);
+  const [hosts] = await Promise.all([ofHosts, ...collectors.map(collect)]);
 
   clearTimeout(timer);
   signal?.removeEventListener("abort", interrupt);

@@ -21,6 +21,7 @@ export function createVerdict(
   signal?: AbortSignal,
 ): (source: string, event: FaultEvent) => void {
   const uncleared = new Map<string, NodeJS.Timeout>();
+  const latest = new Map<string, Finding>();
   const warned = new Set<string>();
   let isOver = false;
   signal?.addEventListener("abort", stop);
@@ -39,7 +40,7 @@ export function createVerdict(
     const judge = (): void => {
       const left = patienceSeconds - (now() - listener.advancedAt()) / 1000;
       if (left > 0) awaitClearing(fault, finding, left);
-      else giveUp(finding);
+      else giveUp(latest.get(fault) ?? finding);
     };
     uncleared.set(fault, setTimeout(judge, timerDelay(seconds)));
   }
@@ -51,10 +52,12 @@ export function createVerdict(
       clearTimeout(uncleared.get(fault));
       return void uncleared.delete(fault);
     }
-    const { finding, final, isSurvivable } = event;
-    const mayEnd = earlyStop && !isSurvivable && !isGuess(finding);
+    const { finding, final, isSurvivable, isUsual, isReported } = event;
+    const mayEnd = earlyStop && !isSurvivable && (isReported || !isGuess(finding));
+    if (mayEnd) latest.set(fault, finding);
     if (mayEnd && final) return giveUp(finding);
     if (mayEnd && !uncleared.has(fault)) awaitClearing(fault, finding, patienceSeconds);
+    if (isUsual) return;
     const host = finding.evidence[0]?.host;
     const warning = `${host && !finding.summary.startsWith(host) ? `${host}: ` : ""}${finding.summary}`;
     const subject = `${host} ${finding.id}`;

@@ -2,6 +2,7 @@ import { allSteps } from "../model/plan.ts";
 import type { Product } from "../model/product.ts";
 import type { StepKind } from "../model/step.ts";
 import { consoleTargets } from "./bmc/console-watch.ts";
+import { describeHost } from "./bmc/describe-host.ts";
 import { hardwareEvidence } from "./bmc/evidence.ts";
 import { bmcChecks } from "./checks/bmc.ts";
 import { diskChecks } from "./checks/disks.ts";
@@ -40,5 +41,6 @@ export const hardwareProduct: Product = {
     allSteps(plan).some(({ kind, traits }) => traits.runsInstaller || stepKinds.some(({ key }) => key === kind)),
   checks: [...planChecks, ...bmcChecks, ...diskChecks],
   watch: consoleTargets,
+  describeHost,
   evidence: hardwareEvidence,
 };

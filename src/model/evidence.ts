@@ -35,6 +35,8 @@ export interface EvidenceList {
   /** Beside what is taken from every Linux host. */
   hostItems?(host: Host): HostItem[];
   collectors?: Collector[];
+  /** The failed step has touched no host, so no host or BMC is asked. */
+  isLocal?: boolean;
 }
 
 export interface HostCapture {
@@ -51,6 +53,10 @@ export interface Fault {
   final: boolean;
   /** The step can pass in spite of it, so it only warns. */
   isSurvivable?: boolean;
+  /** Healthy installs show it for a while, so it is not warned of. */
+  isUsual?: boolean;
+  /** The system itself says that it cannot go on, which is no guess even where the cause is unknown. */
+  isReported?: boolean;
 }
 
 export type FaultEvent = ({ type: "matched" } & Fault) | { type: "cleared"; id: string };

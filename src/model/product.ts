@@ -54,5 +54,7 @@ export interface Product {
   /** What makes an attempt unfit to be resumed, such as expired certificates. */
   resumeObstacle?(lab: Lab): Promise<string | undefined>;
   watch?(step: Step, lab: Lab): WatchTarget[] | Promise<WatchTarget[]>;
+  /** A sentence on what can be seen of a silent host from outside. Only reads, and never throws. */
+  describeHost?(host: Host, lab: Lab, signal: AbortSignal): Promise<string | undefined>;
   evidence?(lab: Lab, failedStep: FailedStep): EvidenceList | Promise<EvidenceList>;
 }

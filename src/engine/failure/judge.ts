@@ -116,12 +116,12 @@ function weigh(
   const own = outcome?.finding;
   const isNamed = best.category !== "unknown";
   const isGuess = best.confidence === "low";
+  // A step names its files from its own folder, and a diagnosis from the run's.
+  const quoted = (own?.evidence ?? []).map((line) => ({
+    ...line,
+    file: isAbsolute(line.file) ? line.file.replace(`${runDir}/`, "") : join(dir, line.file),
+  }));
   if (own && (own.category !== "unknown" || !isNamed || isGuess)) {
-    // A step names its files from its own folder, and a diagnosis from the run's.
-    const quoted = own.evidence.map((line) => ({
-      ...line,
-      file: isAbsolute(line.file) ? line.file.replace(`${runDir}/`, "") : join(dir, line.file),
-    }));
     const evidence = quoted.length === 0 && best.category === own.category ? best.evidence : quoted;
     return {
       ...own,
@@ -131,6 +131,10 @@ function weigh(
       ...beside,
     };
   }
+  // A signature knows the step's own words, and the step knows the host.
+  const host = quoted[0]?.host;
+  if (host && best.evidence[0]?.file.endsWith("outcome.log"))
+    return { ...fromLogs, summary: `${host}: ${best.summary}`, evidence: quoted };
   if (isNamed || ending !== "timeout") return fromLogs;
   const timeout: Finding = {
     ...best,

@@ -39,6 +39,21 @@ export async function unansweredQuestions(folder: string, stepDir: string): Prom
   };
 }
 
+/** The installer hides why it could not read the release, and then fails on the public site that it tries instead. */
+export async function releaseNotRead(stepDir: string): Promise<Finding | undefined> {
+  const evidence = await lastLineOf(stepDir, STEP_LOG, /Failed to extract base ISO from release payload/);
+  const fallback = await lastLineOf(stepDir, STEP_LOG, /level=fatal .*failed to (get|download) base ISO/);
+  if (evidence.length === 0 || fallback.length === 0) return undefined;
+  return {
+    category: "image-pull",
+    id: "installer-release-not-read",
+    summary: "The installer could not take the base ISO from the release's registry or its mirror.",
+    fix: "Check that the mirror is up and has the whole release: `rerack check` asks it. The error about the public site is only the installer's second try.",
+    action: "repeat",
+    evidence,
+  };
+}
+
 export async function earlierCluster(reason: string, stepDir: string): Promise<Finding> {
   return {
     category: "stale-state",

@@ -4,7 +4,7 @@ import type { StepContext, StepOutcome } from "../../model/step.ts";
 import type { InstallerCall } from "./call.ts";
 import { warnOfUnhealthyOperators } from "./cluster/operators.ts";
 import { gatherClusterEvidence, judgeCluster } from "./earlier-cluster.ts";
-import { earlierCluster, unansweredQuestions, unknownSubcommand } from "./findings.ts";
+import { earlierCluster, releaseNotRead, unansweredQuestions, unknownSubcommand } from "./findings.ts";
 import { lastLineOf, parseEntry } from "./log/entries.ts";
 import { oneLine } from "./log/follow.ts";
 import type { ProgressReader } from "./log/progress.ts";
@@ -15,10 +15,12 @@ interface FinishedCall {
   folder: string;
   exitCode: number;
   reader: ProgressReader;
+  /** What held up an agent install when its wait ended. */
+  obstacle?: { finding: Finding; hosts: string[] };
 }
 
 export async function outcomeOf(finished: FinishedCall, context: StepContext): Promise<StepOutcome> {
-  const { call, folder, exitCode, reader } = finished;
+  const { call, folder, exitCode, reader, obstacle } = finished;
   const timings = reader.timings();
   if (exitCode === 0) {
     const finding = await falseSuccess(finished, context);
@@ -32,8 +34,12 @@ export async function outcomeOf(finished: FinishedCall, context: StepContext): P
   return {
     passed: false,
     exitCode,
-    message: reason && oneLine(reason, context),
-    finding: await unansweredQuestions(folder, context.stepDir),
+    message: obstacle?.finding.summary ?? (reason && oneLine(reason, context)),
+    failedHosts: obstacle?.hosts,
+    finding:
+      obstacle?.finding ??
+      (await unansweredQuestions(folder, context.stepDir)) ??
+      (await releaseNotRead(context.stepDir)),
     waitExpired: reader.hasExpired && !context.signal.aborted,
     timings,
   };

@@ -56,7 +56,11 @@ export async function runInstaller(step: Step<InstallerConfig>, context: StepCon
 
   const learnPassword = passwordLearner(execution);
   learnPassword();
-  const follower = followLog(logFile, offset, reader, context);
+  const agent =
+    call.isAgent && call.action === "wait"
+      ? new (await import("./agent/follow.ts")).AgentFollower(folder, execution.env, reader, context)
+      : undefined;
+  const follower = followLog(logFile, offset, reader, { ...context, report: agent?.report ?? context.report });
   let exitCode: number;
   try {
     exitCode = remaining.length > 0 ? 0 : await context.remember("hint", () => addHint(execution));
@@ -64,9 +68,10 @@ export async function runInstaller(step: Step<InstallerConfig>, context: StepCon
   } finally {
     learnPassword();
     await follower.stop();
+    await agent?.stop();
   }
   reportConsumed(inputs, execution);
-  return outcomeOf({ step, call, folder, exitCode, reader }, context);
+  return outcomeOf({ step, call, folder, exitCode, reader, obstacle: agent?.obstacle }, context);
 }
 
 function keepInputs({ call, folder, context }: Execution): string[] {

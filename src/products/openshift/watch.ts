@@ -4,6 +4,7 @@ import { readKubeconfig } from "../../http/kubeconfig.ts";
 import type { WatchTarget } from "../../model/evidence.ts";
 import type { Lab } from "../../model/lab.ts";
 import type { Host, Step } from "../../model/plan.ts";
+import { agentTarget } from "./agent/board.ts";
 import { callOf, installFolder, LOG_FILE } from "./call.ts";
 import { kubeconfigIn } from "./cluster/kubeconfig.ts";
 import { pemCertificates } from "./config/cluster.ts";
@@ -37,13 +38,14 @@ export async function watchTargets(step: Step, lab: Lab): Promise<WatchTarget[]>
   const folder = call && installFolder(call, lab.plan, lab.workDir);
   if (!folder || (call.action !== "wait" && call.action !== "create-cluster")) return [];
   const localFile = join(folder, LOG_FILE);
+  const own = [{ localFile }, ...(call.isAgent ? [agentTarget(lab)] : [])];
   // Once the bootstrap host has done its job, its troubles are no longer the install's.
-  if (call.action === "wait" && (await readHistory(localFile)).isBootstrapped) return [{ localFile }];
+  if (call.action === "wait" && (await readHistory(localFile)).isBootstrapped) return own;
   const rendezvous = readConfigs(folder).agent?.get("rendezvousIP").text;
   const units = [...BOOTSTRAP_UNITS, ...(rendezvous ? AGENT_UNITS : [])];
   const journalUnits = units.map((unit) => `${unit}.service`);
   const onlyIf = ["sh", "-c", IS_INSTALLING, "sh", certificateMark(folder)];
-  return [{ localFile }, ...bootstrapHosts(lab.knownHosts, rendezvous).map((host) => ({ host, journalUnits, onlyIf }))];
+  return [...own, ...bootstrapHosts(lab.knownHosts, rendezvous).map((host) => ({ host, journalUnits, onlyIf }))];
 }
 
 /** The bootstrap or rendezvous host, or the single node. Where none is known, any host without a role may be it. */

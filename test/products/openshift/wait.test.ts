@@ -33,7 +33,7 @@ test("a wait shows its stage, deadline, percentage and operators while it runs, 
   const { exitCode, stdout, stderr } = await running;
   const run = JSON.parse(stdout);
   expect(exitCode).toBe(0);
-  expect(installer.calls().at(-1).args).toEqual(args);
+  expect(installer.calls().map((call) => call.args)).toContainEqual(args);
   const { progress, at } = eventsOf(run, "step-progress").find(({ progress }) => progress.percent === 84);
   expect(progress).toMatchObject({ stage: "Initializing the cluster", awaiting: ["console", "ingress"] });
   expect((Date.parse(progress.deadline) - Date.parse(at)) / 60_000).toBeCloseTo(40, -1);
@@ -113,14 +113,14 @@ test("a timeout ends a wait that hangs", async () => {
   expect(installer.calls().filter(({ pid }) => isRunning(pid))).toEqual([]);
 });
 
-test("an agent host in error names no cause, so it warns and the wait goes on", async () => {
+test("an agent install that the service has given up ends the wait, although the log names no cause", async () => {
   const say = ["Cluster has hosts in error", "cluster has stopped installing... working to recover installation"];
   const scenario = { [`agent ${INSTALL}`]: { at: "bootstrap", say, hang: true } };
   const { box } = installBox(scenario, { "ocp/agent-config.yaml": agentConfig() });
   const [create, wait] = stepsOf("agent create image", `agent ${INSTALL}`);
-  const { json } = await runPlan(box, { steps: [create, { ...wait, timeout: "4s" }] }, ["--offline"]);
-  expect(JSON.stringify(eventsOf(json, "warning"))).toContain("reports a host in error");
-  expect(eventsOf(json, "step-finished")[1].ending).toBe("timeout");
+  const { json } = await runPlan(box, { steps: [create, { ...wait, timeout: "40s" }] }, ["--offline"]);
+  expect(json.attempts[0].diagnosis).toMatchObject({ id: "agent-host-in-error", action: "unclear" });
+  expect(eventsOf(json, "step-finished")[1].ending).toBe("early-stop");
 });
 
 test("where the API cannot be asked, success at once after regenerating in a used folder is not believed", async () => {

@@ -18,7 +18,7 @@ export function openshiftEvidence(lab: Lab, failedStep: FailedStep): EvidenceLis
   const local = { name: "installer", collect: (writer: EvidenceWriter) => collectLocal(lab, failedStep, writer) };
   // Such a call has touched no host: whatever runs there is an earlier install, and would only mislead.
   const action = failedStep.step && callOf(failedStep.step)?.action;
-  if (action === "generate" || action === "other") return { collectors: [local] };
+  if (action === "generate" || action === "other") return { collectors: [local], isLocal: true };
   return {
     hostItems: openshiftHostItems,
     collectors: [

@@ -25,10 +25,13 @@ export function operatorStateIn(message: string): { name: string; isStable: bool
   return name === undefined ? undefined : { name, isStable: state === "stable" };
 }
 
-/** A failing validation is a warning, and its recovery an info line. */
-export function validationIn({ level, message }: LogEntry): { host?: string; passes: boolean } | undefined {
-  const match = /^(?:Host (\S+)|Cluster) validation: /.exec(message);
-  return match ? { host: match[1], passes: level === "info" } : undefined;
+/** A failing validation is a warning. One that passes from the start is a debug line, and a recovery an info line. */
+export function validationIn({
+  level,
+  message,
+}: LogEntry): { host?: string; text: string; fails: boolean } | undefined {
+  const [, host, text] = /^(?:Host (\S+)|Cluster) validation: (.*)/s.exec(message) ?? [];
+  return text === undefined ? undefined : { host, text, fails: level === "warning" };
 }
 
 export function waitSecondsIn(message: string): number | undefined {

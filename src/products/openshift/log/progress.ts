@@ -1,4 +1,5 @@
 import type { Progress, Timing } from "../../../model/step.ts";
+import { AgentLog } from "../agent/from-log.ts";
 import type { LogEntry } from "./entries.ts";
 import {
   clusterStatusIn,
@@ -25,11 +26,11 @@ export class ProgressReader {
   /** Why the installer failed, if it did. */
   reason: string | undefined;
   hasExpired = false;
+  agent = new AgentLog();
 
   private stage: Stage | undefined;
   private spans: { name: string; from: number; to: number }[] = [];
   private isAgentWait = false;
-  private failedValidations = new Map<string, number>();
   // These four outlast `beginRepeat`.
   private highestRank = -1;
   private highestPercent = -1;
@@ -42,6 +43,7 @@ export class ProgressReader {
     if (span) span.to = entry.time;
     this.reason = reasonIn(entry) ?? this.reason;
     this.hasExpired ||= isExpiry(entry);
+    this.agent.read(entry);
     const enteredStage = this.readStage(entry);
     this.readDeadline(entry);
     return this.readDetail(entry) || enteredStage;
@@ -53,7 +55,7 @@ export class ProgressReader {
     this.reason = this.stage = undefined;
     this.hasExpired = this.isAgentWait = false;
     this.spans = [];
-    this.failedValidations.clear();
+    this.agent = new AgentLog();
   }
 
   hasReached(stage: StageId): boolean {
@@ -101,13 +103,8 @@ export class ProgressReader {
     }
     const isNews = level === "info" || level === "warning" || DEBUG_DETAIL.test(message);
     if (isNews && !NO_DETAIL.test(message) && !message.startsWith("Waiting up to")) this.update({ detail: message });
-    const validation = validationIn(entry);
-    if (validation?.host) {
-      const failed = Math.max(0, (this.failedValidations.get(validation.host) ?? 0) + (validation.passes ? -1 : 1));
-      this.failedValidations.set(validation.host, failed);
-      this.setAwaited(validation.host, failed > 0);
-    }
-    return (validation?.passes || isMilestone(message)) && this.isNew(message);
+    const passes = level !== "trace" && validationIn(entry)?.fails === false;
+    return (passes || isMilestone(message)) && this.isNew(message);
   }
 
   private readClusterStatus(detail: string, percent: number | undefined, operators: string[]): boolean {

@@ -166,7 +166,6 @@
   category: bmc
   action: stop
   weight: 78
-  watch: lasting
   summary: A host booted the installation image again instead of its disk.
   fix: Eject the virtual media or put the disk first in the boot order, and restart that host.
   match:

@@ -98,7 +98,6 @@
     - "(?:cluster|service) ?(?:network|IP|CIDR).* (?:overlaps|conflicts) with"
     - "illegal network configuration"
     - "virtual IPs are undefined and must be provided"
-    - 'Clusters must have exactly \d dedicated'
     - "The network type is not valid|is not supported by OpenShiftSDN"
     - "machineNetwork is not found in install-config"
     - "Host is not compatible with cluster platform"
@@ -111,13 +110,27 @@
     - "cluster network 10.128.0.0/14 overlaps with the machine network"
     - "illegal network configuration: node IP 10.128.0.5 conflicts with cluster subnet"
     - "API virtual IPs are undefined and must be provided."
-    - "Clusters must have exactly 3 dedicated control plane nodes."
     - "The network type is not valid; the valid network types are OpenShiftSDN or OVNKubernetes"
     - "machineNetwork is not found in install-config"
     - "Host is not compatible with cluster platform vsphere"
     - "CIDR allocation failed; there are no remaining CIDRs left to allocate in the accepted range"
   counterexamples:
     - "api vips 10.1.0.5 belongs to the Machine CIDR and is not in use."
+
+- id: control-plane-hosts-missing
+  category: config
+  action: unclear
+  weight: 46
+  summary: The agent installer has not got as many control plane hosts as it needs. Every install says so at first.
+  fix: See that every host has booted the agent ISO, and that their roles fit the replicas in install-config.yaml.
+  match:
+    - 'must have exactly \d dedicated control plane'
+  clearedBy:
+    - "has the exact amount of dedicated control plane nodes|has a sufficient number of master candidates"
+  examples:
+    - "Clusters must have exactly 3 dedicated control plane nodes."
+  counterexamples:
+    - "The cluster has the exact amount of dedicated control plane nodes."
 
 - id: manifest-invalid
   category: config

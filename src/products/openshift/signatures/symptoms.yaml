@@ -3,7 +3,6 @@
   means: waiting
   action: unclear
   weight: 24
-  watch: lasting
   summary: The agent installer reports a host in error.
   fix: >-
     The host's status_info gives the reason: read the assisted-service and agent journals in the agent-gather archive of
@@ -53,7 +52,6 @@
   match:
     - "Bootstrap failed to complete"
     - '(?:failed to wait|waiting) for bootstrap(?:ping to complete:|-complete:|ping to complete\. This)'
-    - "bootstrap process timed out"
     - 'bootkube\.service: (?:Failed with result|Main process exited)'
     - "error while checking pod status"
     - "failed to create some manifests"
@@ -61,13 +59,28 @@
   examples:
     - "level=error msg=Bootstrap failed to complete: timed out waiting for the condition"
     - "level=fatal msg=failed to wait for bootstrapping to complete: timed out waiting for the condition"
-    - "level=error msg=bootstrap process timed out: context deadline exceeded"
     - "systemd[1]: bootkube.service: Failed with result 'exit-code'."
     - "bootkube.sh[90]: Error: error while checking pod status: timed out waiting for the condition"
     - "bootkube.sh[90]: Assert creation failed: failed to create some manifests:"
     - "level=error msg=failed to provision control-plane machines within 15m0s"
   counterexamples:
     - "level=info msg=Waiting up to 30m0s for bootstrapping to complete..."
+
+- id: agent-bootstrap-never-completed
+  category: unknown
+  means: waiting
+  action: unclear
+  weight: 17
+  summary: The agent install's bootstrap did not complete, and this log does not say why.
+  fix: >-
+    The rendezvous host's assisted-service and bootkube journals decide. `agent-gather -O` on that host collects them,
+    and so does `rerack collect`.
+  match:
+    - "bootstrap process timed out"
+  examples:
+    - "level=error msg=bootstrap process timed out: context deadline exceeded"
+  counterexamples:
+    - "level=info msg=cluster bootstrap is complete"
 
 - id: etcd-never-came-up
   category: unknown
@@ -174,7 +187,7 @@
     - "Access the OpenShift web-console here"
     - "Deploy complete!"
     - "(?:Install-Config|Manifests|Ignition-Configs?) created in: "
-    - "Generated ISO at |PXE boot artifacts created in"
+    - "Generated (?:minimal )?ISO at |PXE boot artifacts created in"
     - "Uninstallation complete!"
     - "Destroying the bootstrap resources"
   unless:
