@@ -2,6 +2,7 @@
 import { basename } from "node:path";
 import type { Diagnosis } from "../model/diagnosis.ts";
 import { UsageError } from "../model/usage-error.ts";
+import type { BaselineOptions, Comparison } from "./baseline/compare.ts";
 import type { SignatureSet } from "./matching/signature-set.ts";
 import type { ReadLog } from "./ranking/candidates.ts";
 import { rank } from "./ranking/rank.ts";
@@ -21,6 +22,7 @@ export interface DiagnoseOptions {
   /** Files are named relative to this folder. */
   root?: string;
   limits?: Limits;
+  baseline?: BaselineOptions;
 }
 
 /** The best-supported cause in logs, folders and archives. Only what looks like a secret is masked in its evidence. */
@@ -33,12 +35,20 @@ export async function diagnose(
   const warn = (message: string): void => {
     if (warnings.size < MAX_WARNINGS) warnings.add(message);
   };
-  const found = await readAll(readSources(paths, { ...options, warn }), signatures);
+  const sources = readSources(paths, { ...options, warn });
+  const { baseline } = options;
+  const comparer = baseline && (await import("./baseline/compare.ts")).compareWith(baseline, warn);
+  const found = await readAll(comparer?.tap(sources) ?? sources, signatures);
   if (found.sources === 0 && !options.failed) {
     const advice = `No log was found in ${paths.join(", ")}. Name a text file, a folder, or a tar or zip archive.`;
     throw new UsageError([...warnings, advice].join("\n"));
   }
-  const diagnosis = await judge(found, signatures, options.failed ?? false);
+  const { failedStep, steps } = failedRunIn(found) ?? {};
+  const step = baseline?.step ?? steps?.find(({ dir }) => dir === failedStep);
+  const comparison = comparer?.finish((log) => counts(found, log), step);
+  if (comparer && !comparison && !options.failed)
+    warn("The baseline has no log of the same kind as these, so no lines were compared.");
+  const diagnosis = await judge(found, signatures, options.failed ?? false, comparison);
   return warnings.size > 0 ? { ...diagnosis, warnings: [...warnings] } : diagnosis;
 }
 
@@ -70,18 +80,33 @@ export async function readAll(sources: AsyncIterable<Source> | Source[], signatu
   return found;
 }
 
-/** Of a run, only the last step that failed counts. */
-export async function judge(found: Found, signatures: SignatureSet, failed: boolean): Promise<Diagnosis> {
-  const { logs, stateFiles, runs } = found;
-  const counts = ({ file }: { file: string }): boolean =>
-    [...runs].every(([prefix, { failedStep, hasPassed }]) => {
-      if (!file.startsWith(prefix)) return true;
-      return failedStep ? file.startsWith(`${prefix}${failedStep}/`) : !hasPassed;
-    });
-  const failedRun = [...runs.values()].findLast(({ failedStep }) => failedStep);
-  const state = await judgeState(stateFiles.filter(counts), signatures.all());
-  const diagnosis = rank([...logs.filter(counts), ...state.logs], { failed: failed || failedRun !== undefined, state });
+export async function judge(
+  found: Found,
+  signatures: SignatureSet,
+  failed: boolean,
+  comparison?: Comparison,
+): Promise<Diagnosis> {
+  const { withoutNoise = (log: ReadLog): ReadLog => log, ...lines } = comparison ?? {};
+  const failedRun = failedRunIn(found);
+  const logs = found.logs.filter((log) => counts(found, log)).map(withoutNoise);
+  const state = await judgeState(
+    found.stateFiles.filter((file) => counts(found, file)),
+    signatures.all(),
+  );
+  const diagnosis = rank([...logs, ...state.logs], { failed: failed || failedRun !== undefined, state });
   const recorded = failedRun?.knewCause ? failedRun.diagnosis : undefined;
-  if (!recorded) return diagnosis;
-  return { confidence: "high", ...recorded, others: diagnosis.others.filter(({ id }) => id !== recorded.id) };
+  if (!recorded) return { ...diagnosis, ...lines };
+  return { confidence: "high", ...recorded, others: diagnosis.others.filter(({ id }) => id !== recorded.id), ...lines };
+}
+
+/** Of a run, only the last step that failed counts. */
+function counts({ runs }: Found, { file }: { file: string }): boolean {
+  return [...runs].every(([prefix, { failedStep, hasPassed }]) => {
+    if (!file.startsWith(prefix)) return true;
+    return failedStep ? file.startsWith(`${prefix}${failedStep}/`) : !hasPassed;
+  });
+}
+
+function failedRunIn({ runs }: Found): RunRecord | undefined {
+  return [...runs.values()].findLast(({ failedStep }) => failedStep);
 }

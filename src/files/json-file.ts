@@ -14,10 +14,10 @@ export function writeJson(path: string, value: unknown): void {
 }
 
 /** A reader sees the old file or the new one, never half of one. */
-export function writeWhole(path: string, text: string, mode = 0o644): void {
+export function writeWhole(path: string, content: string | Buffer, mode = 0o644): void {
   const draft = `${path}.${process.pid}.tmp`;
   try {
-    writeFileSync(draft, text, { mode });
+    writeFileSync(draft, content, { mode });
     renameSync(draft, path);
   } finally {
     rmSync(draft, { force: true });

@@ -64,6 +64,8 @@ export function isGuess({ category, confidence }: Finding): boolean {
   return confidence === "low" || category === "unknown";
 }
 
+export type MissingLine = Pick<EvidenceLine, "file" | "text">;
+
 export interface FailedTask {
   task: string;
   hosts: string[];
@@ -76,6 +78,10 @@ export interface Diagnosis extends Finding {
   history?: Finding[];
   /** Where hosts failed in different Ansible tasks, in the order in which they did. */
   tasks?: FailedTask[];
+  /** With a baseline: what no passing run printed, most telling first. */
+  unusual?: EvidenceLine[];
+  /** With a baseline: what every passing run printed and this one did not. */
+  missing?: MissingLine[];
   /** What could not be read in full. */
   warnings?: string[];
 }

@@ -5,6 +5,7 @@ import { type Destination, type Style, styleFor } from "./style.ts";
 import { causeName, placeOf } from "./wording.ts";
 
 const LONGEST_EVIDENCE = 400;
+const SHOWN = { unusual: 5, missing: 3 };
 
 const RETRY_ADVICE: Record<Action, string> = {
   repeat: "Likely to help: this fault usually passes.",
@@ -18,7 +19,7 @@ export function renderDiagnosis(diagnosis: Diagnosis, stream: Destination = proc
   const warnings = (diagnosis.warnings ?? []).map((text): Paragraph => ({ text, tone: "yellow" }));
   const fields: Field[] =
     diagnosis.category === "none"
-      ? [["Result", diagnosis.summary, diagnosis.fix]]
+      ? [["Result", diagnosis.summary, diagnosis.fix], ...comparedFields(diagnosis, style)]
       : [
           ...diagnosisFields(diagnosis, style),
           ["Retry", RETRY_ADVICE[diagnosis.action]],
@@ -37,6 +38,15 @@ export function diagnosisFields(diagnosis: Diagnosis, style: Style): Field[] {
     ["Fix", diagnosis.fix],
     ["Tasks", ...(diagnosis.tasks ?? []).map(({ task, hosts }) => `"${task}" failed on ${someOf(hosts)}`)],
     ["History", ...inBrief(diagnosis.history ?? [], style, "Before this attempt: ")],
+    ...comparedFields(diagnosis, style),
+  ];
+}
+
+function comparedFields({ unusual = [], missing = [] }: Diagnosis, style: Style): Field[] {
+  const quoted = unusual.slice(0, SHOWN.unusual);
+  return [
+    ["Unusual", ...quoted.flatMap((line) => [sourceOf(line, style), clipMiddle(line.text, LONGEST_EVIDENCE)])],
+    ["Missing", ...missing.slice(0, SHOWN.missing).map(({ text }) => clipMiddle(text, LONGEST_EVIDENCE))],
   ];
 }
 

@@ -1,4 +1,5 @@
 // The documents of --json. Scripts rely on them: a field may be added, but never removed or changed.
+import type { RunDiff } from "../model/digest.ts";
 import type { LoopState, RunSummary } from "../model/loop.ts";
 import { type RunState, testCounts } from "../model/run-state.ts";
 import { comparisons } from "./comparison.ts";
@@ -76,6 +77,11 @@ export function loopJson(loop: LoopState): object {
     return { id, name, status: words[status] ?? status, reason, ...loop.bisect, report, runs };
   }
   return { id, name, status, reason, passed, failed, refused, refusals, comparisons: comparisons(loop), report, runs };
+}
+
+export function diffJson({ before, after, sections, added, gone }: RunDiff): object {
+  const changes = Object.fromEntries(sections.map(({ key, changes }) => [key, changes]));
+  return { before, after, ...changes, lines: { added, gone } };
 }
 
 function releaseJson({ release }: Pick<RunSummary, "release">): object | undefined {

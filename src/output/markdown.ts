@@ -1,6 +1,6 @@
 import { countOf, printable, someOf } from "../formats/text.ts";
 import { formatDuration } from "../formats/units.ts";
-import type { Diagnosis } from "../model/diagnosis.ts";
+import type { EvidenceLine } from "../model/diagnosis.ts";
 import { lastFailure, type RunState, testCases, testCounts } from "../model/run-state.ts";
 import {
   buildText,
@@ -43,7 +43,12 @@ export function renderMarkdown(run: RunState): string {
       fact("Cause", diagnosis ? `${diagnosis.summary} (${causeName(diagnosis)})` : (outcome?.message ?? run.message)),
       fact("Fix", diagnosis?.fix),
     ]),
-    ...titled("Evidence", evidenceLines(diagnosis)),
+    ...titled("Evidence", evidenceLines(diagnosis?.evidence)),
+    ...titled("Lines that no passing run has", evidenceLines(diagnosis?.unusual)),
+    ...titled(
+      "Lines of passing runs that are missing",
+      diagnosis?.missing?.map(({ file, text }) => `${file}: ${text}`) ?? [],
+    ),
     ...titled(
       "Failed checks",
       failedChecks.map(({ id, host, message }) => `${id}${host ? ` on ${host}` : ""}: ${message}`),
@@ -77,8 +82,8 @@ function stepsTable(run: RunState): Part {
   );
 }
 
-function evidenceLines(diagnosis: Diagnosis | undefined): string[] {
-  return (diagnosis?.evidence ?? []).map((line) => `${line.host ? `${line.host} ` : ""}${placeOf(line)}: ${line.text}`);
+function evidenceLines(evidence: EvidenceLine[] = []): string[] {
+  return evidence.map((line) => `${line.host ? `${line.host} ` : ""}${placeOf(line)}: ${line.text}`);
 }
 
 function titled(title: string, items: string[]): string[] {

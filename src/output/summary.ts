@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { recapLines } from "../formats/recap.ts";
 import { printable, quoteCommand, someOf } from "../formats/text.ts";
 import { formatDuration } from "../formats/units.ts";
-import type { Diagnosis } from "../model/diagnosis.ts";
+import type { Diagnosis, EvidenceLine } from "../model/diagnosis.ts";
 import type { HostCapture } from "../model/evidence.ts";
 import {
   type AttemptState,
@@ -158,11 +158,15 @@ function missedHosts(captured: HostCapture[]): (string | undefined)[] {
 
 /** The summary names the step's folder once, as Logs. */
 function shortened(diagnosis: Diagnosis, { dir }: StepState): Diagnosis {
-  const evidence = diagnosis.evidence.slice(0, EVIDENCE_LINES).map((line) => ({
+  const fromStep = (line: EvidenceLine): EvidenceLine => ({
     ...line,
     file: line.file.startsWith(`${dir}/`) ? line.file.slice(dir.length + 1) : line.file,
-  }));
-  return { ...diagnosis, evidence };
+  });
+  const evidence = diagnosis.evidence.slice(0, EVIDENCE_LINES);
+  const isQuoted = (one: EvidenceLine): boolean =>
+    evidence.some(({ file, line }) => file === one.file && line === one.line);
+  const unusual = diagnosis.unusual?.filter((line) => !isQuoted(line)).map(fromStep);
+  return { ...diagnosis, evidence: evidence.map(fromStep), unusual };
 }
 
 function fileFields(run: RunState, style: Style): Field[] {

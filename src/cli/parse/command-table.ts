@@ -74,7 +74,13 @@ export function commandTable(): CommandEntry[] {
       usage: "diagnose <paths...>",
       summary: "name the cause in logs, folders and bundles; - is stdin",
       example: "rerack diagnose log-bundle-20260131.tar.gz",
-      options: [option.signatures()],
+      options: [
+        new Option(
+          "--baseline <path>",
+          "a log, folder, bundle or run of the same job that passed (repeatable)",
+        ).argParser((path, earlier: string[] = []) => [...earlier, path]),
+        option.signatures(),
+      ],
       load: async () => (await import("../commands/diagnose.ts")).diagnoseCommand,
     },
     {
@@ -184,6 +190,12 @@ export function commandTable(): CommandEntry[] {
       example: "rerack show --follow",
       options: [new Option("-f, --follow", "watch it until it ends"), option.out()],
       load: async () => (await import("../commands/show.ts")).showCommand,
+    },
+    {
+      usage: "diff [id] [id]",
+      summary: "show how two runs differ (default: the latest from the last pass of its plan)",
+      example: "rerack diff",
+      load: async () => (await import("../commands/diff.ts")).diffCommand,
     },
     {
       usage: "report [id]",

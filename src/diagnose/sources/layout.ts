@@ -36,6 +36,10 @@ export function placeOf(path: string): Place {
   return { host, isService, origin: IN_MUST_GATHER.test(path) && !OF_A_HOST.test(path) ? "surroundings" : "service" };
 }
 
+export function isInStepFolder(path: string): boolean {
+  return /(?:^|\/)attempt-\d+\/steps\/|^\d{2,4}-[^/]*\//.test(path);
+}
+
 const NOT_LOGS = [
   /(?:^|\/)\.(?!\.?\/|openshift_install\.log)/,
   /\.(?:ign|iso|img|qcow2|raw|rpm|png|jpe?g|pem|crt|key|pub|sh|py|pyc|j2|go|js|ts|md|inspect)$/,

@@ -14,20 +14,25 @@ export interface RunRecord {
   /** The step or the watch named the cause itself, perhaps from facts that are in no log. */
   knewCause?: boolean;
   hasPassed: boolean;
+  /** Every execution, with its folder. */
+  steps: { id: string; name: string; dir: string; hasPassed: boolean }[];
 }
 
 /** Reads the event log of a run folder or bundle. Gives nothing for another file of that name. */
 export async function readRunRecord(bytes: Bytes): Promise<RunRecord | undefined> {
   let record: RunRecord | undefined;
-  let step: string | undefined;
+  const steps: RunRecord["steps"] = [];
   const lines = splitLines((line) => {
     const event = eventOf(line);
-    if (event?.type === "run-started") record = { hasPassed: false };
+    if (event?.type === "run-started") record = { hasPassed: false, steps };
     if (!record) return;
-    if (event?.type === "step-started") step = event.dir;
+    if (event?.type === "step-started")
+      steps.push({ id: event.stepId, name: event.name, dir: event.dir, hasPassed: false });
+    const step = steps.at(-1);
+    if (event?.type === "step-finished" && step) step.hasPassed = event.outcome?.passed;
     if (event?.type === "step-finished" && !event.outcome?.passed) {
       const category = event.outcome?.finding?.category ?? "unknown";
-      record = { failedStep: step, knewCause: category !== "unknown", hasPassed: false };
+      record = { failedStep: step?.dir, knewCause: category !== "unknown", hasPassed: false, steps };
     }
     if (event?.type === "diagnosed" && Array.isArray(event.diagnosis?.evidence)) record.diagnosis = event.diagnosis;
     if (event?.type === "run-finished") record.hasPassed = event.status === "passed";

@@ -28,6 +28,15 @@ export function noteClocks(stepDir: string, attemptStartedAt: string): void {
   }
 }
 
+/** A clock is read to the second, and a moment before it is written down. */
+const MARGIN_SECONDS = 2;
+
+/** In seconds on that host's clock. */
+export function attemptStartOn(clocks: Partial<Clocks> | undefined, host = ""): number | undefined {
+  if (!clocks?.attemptStartedAt) return undefined;
+  return Date.parse(clocks.attemptStartedAt) / 1000 + (Number(clocks.offsets?.[host]) || 0) - MARGIN_SECONDS;
+}
+
 export function clocksIn(text: string): Clocks | undefined {
   try {
     const { attemptStartedAt, offsets } = JSON.parse(text);

@@ -7,7 +7,7 @@ import { createLogReader } from "../reading/log-reader.ts";
 import { recordOf } from "../records/record.ts";
 import { placeOf } from "../sources/layout.ts";
 import type { Source } from "../sources/sources.ts";
-import { CLOCKS, clocksIn } from "./clocks.ts";
+import { attemptStartOn, CLOCKS, clocksIn } from "./clocks.ts";
 import { addressFaults, clockFaults, type Fault, fullDisks, type HostFile } from "./hosts.ts";
 
 const KINDS = {
@@ -21,8 +21,6 @@ const KINDS = {
 type Kind = keyof typeof KINDS;
 
 const MAX_BYTES = 4e6;
-/** A clock is read to the second, and a moment before it is written down. */
-const CLOCK_MARGIN_SECONDS = 2;
 
 export interface StateFile extends HostFile {
   kind: Kind;
@@ -36,6 +34,10 @@ export interface State {
   logs: ReadLog[];
   /** In seconds on the clock of a captured log's host. */
   attemptStartIn(log: ReadLog): number | undefined;
+}
+
+export function isStateFile(path: string): boolean {
+  return Object.values(KINDS).some((pattern) => pattern.test(path));
 }
 
 /** Gives nothing for a log, and then leaves its text unread. */
@@ -68,11 +70,7 @@ export async function judgeState(files: StateFile[], matcher: Matcher): Promise<
       ...clockFaults(ofKind("clock"), ({ file, host }) => stepOf(file)?.offsets?.[host]),
       ...addressFaults(ofKind("addresses")),
     ],
-    attemptStartIn({ file, host = "" }) {
-      const { attemptStartedAt, offsets } = stepOf(file) ?? {};
-      if (!attemptStartedAt) return undefined;
-      return Date.parse(attemptStartedAt) / 1000 + (Number(offsets?.[host]) || 0) - CLOCK_MARGIN_SECONDS;
-    },
+    attemptStartIn: ({ file, host }) => attemptStartOn(stepOf(file), host),
   };
 }
 

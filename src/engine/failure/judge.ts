@@ -9,6 +9,7 @@ import type { Step } from "../../model/plan.ts";
 import { lastExecution, type StepState } from "../../model/run-state.ts";
 import { endLeftovers } from "../../process/supervised-tool.ts";
 import { stepKindOf } from "../lab/open-lab.ts";
+import { recentPasses } from "../run/digest.ts";
 import { executionsOf, findStep } from "../run/next-move.ts";
 import type { Run } from "../run/run.ts";
 import { secondsLeft } from "../step/executions.ts";
@@ -89,7 +90,10 @@ function noteOutcome({ outcome, ending, timeoutSeconds = 0 }: StepState, stepDir
 async function diagnoseLogs(run: Run, stepDir: string): Promise<Diagnosis> {
   try {
     const { diagnose } = await import("../../diagnose/diagnose.ts");
-    return await diagnose([stepDir], run.signatures(), { failed: true, root: run.state.dir });
+    const passes = recentPasses(run);
+    const step = { id: run.execution.stepId, name: run.execution.name };
+    const baseline = passes.length > 0 ? { passes, step, secrets: run.lab.secrets } : undefined;
+    return await diagnose([stepDir], run.signatures(), { failed: true, root: run.state.dir, baseline });
   } catch (error) {
     const summary = `The logs could not be read: ${messageOf(error)}`;
     return {
@@ -111,8 +115,8 @@ function weigh(
   fromLogs: Diagnosis,
   runDir: string,
 ): Diagnosis {
-  const { others, warnings, history, tasks, ...best } = fromLogs;
-  const beside = { warnings, history, tasks };
+  const { others, warnings, history, tasks, unusual, missing, ...best } = fromLogs;
+  const beside = { warnings, history, tasks, unusual, missing };
   const own = outcome?.finding;
   const isNamed = best.category !== "unknown";
   const isGuess = best.confidence === "low";

@@ -14,6 +14,7 @@ import { startExecution } from "../step/executions.ts";
 import { expectReboots } from "../step/reboots.ts";
 import { endAttempt, RunStopped, startAttempt } from "./attempt.ts";
 import { anyFailed, checkAtStart, checkBefore, checkLeftovers } from "./checks.ts";
+import { keepJournals } from "./digest.ts";
 import { hasOnlyPrepared, type Move, nextMove } from "./next-move.ts";
 import type { Run } from "./run.ts";
 import { takeHosts } from "./take-hosts.ts";
@@ -45,6 +46,7 @@ async function make(move: Exclude<Move, { type: "end-run" }>, run: Run): Promise
       return runStep(run, move.step);
     case "pick-up":
       await pickUp(run, move.step);
+      await keepJournals(run, move.step);
       break;
     case "finish-checks":
       finishChecks(run, run.state.checks);
@@ -72,6 +74,7 @@ async function runStep(run: Run, step: Step): Promise<Status | undefined> {
     startExecution(run, step);
     await expectReboots(run, step);
     await execute(run, step.id);
+    await keepJournals(run, step);
     return undefined;
   }
   if (hasOnlyPrepared(run.state)) {

@@ -9,6 +9,7 @@ import { cacheSummary } from "../../store/summaries.ts";
 import { readVariables } from "../../store/variables.ts";
 import { saveArtifacts } from "./artifacts.ts";
 import { endAttempt, RunStopped } from "./attempt.ts";
+import { keepDigest } from "./digest.ts";
 import type { Run } from "./run.ts";
 
 /** Closes what an error left open, and says how the run ends. */
@@ -49,6 +50,7 @@ export async function finish(run: Run, end?: RunEnd): Promise<RunState> {
       ...end,
       kubeconfig: kubeconfig && existsSync(kubeconfig) ? kubeconfig : undefined,
     });
+  keepDigest(run);
   await saveArtifacts(run);
   await run.close();
   cacheSummary(run.state);

@@ -1,5 +1,5 @@
 import { countOf, someOf } from "../../formats/text.ts";
-import type { EvidenceLine, Finding } from "../../model/diagnosis.ts";
+import type { EvidenceLine, Finding, MissingLine } from "../../model/diagnosis.ts";
 import { lastFailure, type RunState } from "../../model/run-state.ts";
 import { groupChecks, skipFlags } from "../check-groups.ts";
 import { clipMiddle } from "../layout.ts";
@@ -9,6 +9,7 @@ import { checksTable } from "./checks-section.ts";
 import { definitions, details, fixNote, section } from "./page.ts";
 
 const LONGEST_TEXT = 4000;
+const FIRST_LINES = 5;
 
 /** Why a run did not pass. */
 export function verdictSection(run: RunState): Content {
@@ -27,7 +28,7 @@ export function verdictSection(run: RunState): Content {
   const diagnosis = step.status === "failed" ? step.diagnosis : undefined;
   const message = outcome?.message !== diagnosis?.summary && clipMiddle(outcome?.message ?? "", LONGEST_TEXT);
   const ending = endingText(step);
-  const { others = [], history = [] } = diagnosis ?? {};
+  const { others = [], history = [], unusual = [], missing = [] } = diagnosis ?? {};
   return [
     refusal,
     section(
@@ -48,10 +49,23 @@ export function verdictSection(run: RunState): Content {
       history.length > 0 &&
         details(`${countOf(history.length, "fault")} from before this attempt`, history.map(otherFinding)),
     ),
+    unusual.length + missing.length > 0 &&
+      section(
+        "Against passing runs",
+        definitions([
+          ["Unusual", unusual.length > 0 && unusual.slice(0, FIRST_LINES).map(evidenceLine)],
+          ["Missing", missing.length > 0 && missing.slice(0, FIRST_LINES).map(evidenceLine)],
+        ]),
+        unusual.length > FIRST_LINES &&
+          details(
+            countOf(unusual.length - FIRST_LINES, "more unusual line"),
+            unusual.slice(FIRST_LINES).map(evidenceLine),
+          ),
+      ),
   ];
 }
 
-export function evidenceLine(line: EvidenceLine): Markup {
+export function evidenceLine(line: MissingLine & Partial<EvidenceLine>): Markup {
   return markup`<small>${line.host && markup`<b>${line.host}</b> `}${placeOf(line)}</small><pre>${clipMiddle(line.text, LONGEST_TEXT)}</pre>`;
 }
 
