@@ -20,6 +20,16 @@ const ofHost = (host, name) => `01-a/evidence/hosts/${host}/${name}`;
 describe("a host's line", () => {
   test.each([
     ["stopped coming", every(20, 0, 300, UNRESOLVED)],
+    [
+      "is a later line of an entry",
+      [`${at(60, "packagekitd[9]: W: one")}\n${" ".repeat(40)}E: Unable to locate package a`],
+    ],
+    [
+      "has its month in another language",
+      ["févr. 05 17:36:57 m0 containerd[9]: level=info msg=modprobe: FATAL: Module a not found in directory /lib/a"],
+    ],
+    ["is explained by journalctl -x", [`${at(60, "a[9]: up")}\n░░ Error: no space left on device`]],
+    ["is of a login session's unit", [at(60, "systemd[1037]: mixer.service: Failed with result 'exit-code'.")]],
     ["came once, just before the end", [at(1795, UNRESOLVED)]],
     ["is only information", every(20, 0, 1800, 'crio[9]: level=info msg="manifest for r.test/a:1 not found"')],
     [
@@ -218,4 +228,10 @@ describe("a must-gather", () => {
       evidence: [{ line: 25 }],
     });
   });
+});
+
+test("in a short journal of many programs, an error that names no cause is no failure", async () => {
+  const said = ["udevd[9]: Process a failed", "dbus[9]: Activation failed", "agent[9]: Failed to register"];
+  expect(await idOf(lines(...said.map((text, index) => at(index, text))))).toBe("no-failure");
+  expect(await idOf(lines(at(0, said[2])))).not.toBe("no-failure");
 });

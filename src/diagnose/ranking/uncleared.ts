@@ -15,7 +15,7 @@ const SEVERAL = 3;
 /** Whether what a service logged still holds at the end of its log. */
 export function isUncleared({ course, signature, hits }: Tally, log: LogExtent): boolean {
   if (!course) return true;
-  const { times, death, isKernel, wasOvertaken } = course;
+  const { times, death, isKernel, wasOvertaken, isAmongMany } = course;
   const end = Math.max(timeOf(log.lastStamp ?? "") ?? 0, times?.last ?? 0);
   const isExcerpt = log.lines < EXCERPT.lines || Math.abs(end - (timeOf(log.firstStamp ?? "") ?? 0)) < EXCERPT.seconds;
   const isRecent = ({ last }: Recurrence): boolean => end - last <= LONGEST_BACKOFF;
@@ -25,7 +25,7 @@ export function isUncleared({ course, signature, hits }: Tally, log: LogExtent):
   const isFatal = hits.at(-1)?.severity === "fatal";
   if (isVague(signature)) {
     const isLastWord = (hit: Hit): boolean => isError(hit) && log.lines - hit.line < LAST_LINES;
-    return !wasOvertaken && (isExcerpt || isFatal) && hits.some(isLastWord);
+    return !wasOvertaken && ((isExcerpt && !isAmongMany) || isFatal) && hits.some(isLastWord);
   }
   if (!times || isKernel) return true;
   return isExcerpt || isFatal ? isRecent(times) : keepsComing(times, end, SEVERAL);

@@ -31,12 +31,17 @@ export interface Course {
   isKubelet?: boolean;
   /** systemd started something after it. */
   wasOvertaken?: boolean;
+  /** Several programs of this host logged errors, so the last one is not the log's last word. */
+  isAmongMany?: boolean;
 }
 
 const BURST_SECONDS = 10;
 /** A unit's last words come within this time of its end. */
 const LAST_WORDS_SECONDS = 15;
 const KUBELET = /^(?:kubelet|hyperkube|kubenswrapper)/;
+/** What a login session starts is no part of the host's work. */
+const USERS_MANAGER = / systemd\[(?!1\])\d{3,}\]: /;
+const MANY_PROGRAMS = 3;
 const MAX_HOSTS = 500;
 const MAX_UNITS = 500;
 
@@ -45,6 +50,8 @@ interface HostServices {
   deaths: Map<string, Death>;
   lastDeath?: Death;
   lastStartLine: number;
+  /** Some of those that logged a match. */
+  programs: Set<string>;
 }
 
 export class Services {
@@ -53,7 +60,7 @@ export class Services {
   /** For a line of systemd's own, before its matches are added. Gives the failed unit that it is about. */
   follow(record: LogRecord): Death | undefined {
     const news = unitNewsOf(record.body);
-    if (!news) return undefined;
+    if (!news || USERS_MANAGER.test(record.text)) return undefined;
     const host = this.#of(record);
     if (news.kind === "died") return die(host, news.unit, timeIn(record));
     if (news.kind === "not-started") {
@@ -70,7 +77,9 @@ export class Services {
   }
 
   add(record: LogRecord, signature: Signature, hit: Hit, death: Death | undefined): void {
-    const tally = addHit(this.#of(record).tallies, signature, hit);
+    const { tallies, programs } = this.#of(record);
+    if (record.unit && record.unit !== "systemd" && programs.size < MANY_PROGRAMS) programs.add(record.unit);
+    const tally = addHit(tallies, signature, hit);
     tally.host = record.host;
     tally.course ??= {};
     const { course } = tally;
@@ -87,10 +96,10 @@ export class Services {
   }
 
   tallies(): Tally[] {
-    return [...this.#hosts.values()].flatMap(({ tallies, lastStartLine }) =>
+    return [...this.#hosts.values()].flatMap(({ tallies, lastStartLine, programs }) =>
       [...tallies.values()].map((tally) => {
         const wasOvertaken = lastStartLine > (tally.hits.at(-1)?.line ?? 0);
-        return { ...tally, course: { ...tally.course, wasOvertaken } };
+        return { ...tally, course: { ...tally.course, wasOvertaken, isAmongMany: programs.size === MANY_PROGRAMS } };
       }),
     );
   }
@@ -99,7 +108,7 @@ export class Services {
     const name = this.#hosts.size < MAX_HOSTS || this.#hosts.has(host) ? host : "";
     const known = this.#hosts.get(name);
     if (known) return known;
-    const services: HostServices = { tallies: new Map(), deaths: new Map(), lastStartLine: 0 };
+    const services: HostServices = { tallies: new Map(), deaths: new Map(), lastStartLine: 0, programs: new Set() };
     this.#hosts.set(name, services);
     return services;
   }

@@ -4,7 +4,7 @@ import { foldsAround, lineEnd } from "./folds.ts";
 import { withoutMarkup } from "./messages.ts";
 import { type LogRecord, recordOf } from "./record.ts";
 
-const NEWLINE = 10;
+const [NEWLINE, SPACE] = [10, 32];
 /** A longer line is read in overlapping pieces, each a record with the same line number. */
 const MAX_LINE_BYTES = 256 * 1024;
 const OVERLAP_BYTES = 1024;
@@ -40,7 +40,7 @@ export async function readRecords(chunks: Bytes, reader: RecordReader): Promise<
     const useOf = reader.select?.(block);
     const read = (start: number, number: number): void => {
       const end = lineEnd(block, start);
-      const record = recordOf(plain(block.toString(undefined, start, end)), number);
+      const record = recordOf(plain(entryAt(block, start, end)), number);
       record.command = commandOf(record);
       reader.read(record, () => foldsAround(block, start, end));
     };
@@ -80,6 +80,26 @@ export async function readRecords(chunks: Bytes, reader: RecordReader): Promise<
     firstStamp: firstStampOf(head.toString().split("\n")),
     lastStamp: firstStampOf(tail.subarray(-END_BYTES).toString().split("\n").reverse()),
   };
+}
+
+/** journalctl indents the later lines of an entry to where its message starts. */
+const ENTRY_INDENT = " ".repeat(20);
+const LONGEST_ENTRY_LINES = 100;
+/** With `-x` it explains entries in lines of its own. */
+const EXPLANATION = "░░";
+
+/** The line, with the time, host and unit of the journal entry that it continues. */
+function entryAt(block: Buffer, start: number, end: number): string {
+  const text = block.toString(undefined, start, end);
+  if (text.startsWith(EXPLANATION)) return "";
+  if (!text.startsWith(ENTRY_INDENT)) return text;
+  for (let from = start, lines = 0; from > 1 && lines < LONGEST_ENTRY_LINES; lines++) {
+    from = block.lastIndexOf(NEWLINE, from - 2) + 1;
+    if (block[from] === SPACE) continue;
+    const first = recordOf(block.toString(undefined, from, Math.min(lineEnd(block, from), from + 400)), 0);
+    return first.format === "journal" ? `${first.stamp} ${first.host} ${first.unit}: ${text.trimStart()}` : text;
+  }
+  return text;
 }
 
 /** Colours would hide the start of a line. */

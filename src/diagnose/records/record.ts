@@ -24,7 +24,8 @@ export interface LogRecord {
 
 const CLOCK = String.raw`\d\d:\d\d:\d\d(?:[.,]\d{1,9})?`;
 const ISO = String.raw`\d{4}-\d\d-\d\d[T ]${CLOCK}(?:Z|[+-]\d\d:?\d\d)?`;
-const SYSLOG = String.raw`[A-Za-z]{3,4}\.? {1,2}\d\d? ${CLOCK}`;
+// journalctl names the month in the user's language.
+const SYSLOG = String.raw`[A-Za-zÀ-ž]{3,5}\.? {1,2}\d\d? ${CLOCK}`;
 const UNIT = String.raw`([^\s:[]{1,80})(?:\[\d*\])?: ?`;
 
 const ANSIBLE_LOG = new RegExp(String.raw`^(${ISO}) p=(\S+ u=\S*) (?:n=\S+ )?[A-Z]{0,8}\| {1,2}`);
@@ -106,7 +107,7 @@ export function hasYear(stamp: string): boolean {
 }
 
 const MONTHS = "janfebmaraprmayjunjulaugsepoctnovdec";
-const WITHOUT_YEAR = /^(?:([A-Za-z]+)\.? +(\d+) |(\d\d)(\d\d) )?(\d\d):(\d\d):(\d\d)/;
+const WITHOUT_YEAR = /^(?:([A-Za-zÀ-ž]+)\.? +(\d+) |(\d\d)(\d\d) )?(\d\d):(\d\d):(\d\d)/;
 
 /** In seconds. A stamp without a year is put into 2000, so it is good only for comparing with others of its log. */
 export function timeOf(stamp: string): number | undefined {

@@ -102,7 +102,7 @@
     - 'cgroup driver: "?\w+"? is different from'
     - "error initializing graphdriver"
     - "unable to configure the Docker daemon with file"
-    - "(?:Error starting|failed to start) daemon"
+    - "(?:Error starting|failed to start) daemon: "
     - "unsupported Docker storage driver"
     - "Use of loopback devices with the Docker devicemapper"
     - "is not supported over (?:overlayfs|xfs|btrfs|zfs)"

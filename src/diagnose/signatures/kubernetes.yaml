@@ -341,11 +341,13 @@
   match:
     - 'port=6443\): (?:Max retries exceeded.*(?:Connection refused|Connection reset|RemoteDisconnected|EOF occurred)|Read timed out)'
     - 'Error from server \(ServiceUnavailable\)|Error from server.*apiserver is shutting down'
+    - "apiserver is shutting down, please try again"
   unless:
     - '"attempts": \d\d'
   examples:
     - "HTTPSConnectionPool(host='api.a.test', port=6443): Max retries exceeded with url: /version (Caused by NewConnectionError('Failed to establish a new connection: [Errno 111] Connection refused'))"
     - "Error from server (ServiceUnavailable): the server is currently unable to handle the request (get routes.route.openshift.io)"
+    - 'fatal: [n1]: FAILED! => {"msg": "Failed to create object: The apiserver is shutting down, please try again later."}'
   counterexamples:
     - "The connection to the server 10.0.0.5:6443 was refused"
 

@@ -48,6 +48,7 @@
     - '\b(?:apt-get|dpkg|subscription-manager|yum\.repos\.d|sources\.list|yum-config-manager|repoquery|rpmdb)\b'
     - 'Could not find the requested service|Unit (?:file )?\S+\.service (?:not found|does not exist|could not be found)'
     - "Failed to download key at"
+    - "no service or tool found for"
   tasks:
     - '(?:Install|Update|Upgrade|Remove|Ensure)\b.*\b(?:packages?|rpms?)\b|(?:apt|yum|dnf) (?:cache|repo)|(?:Add|Enable|Configure)\b.*\brepositor(?:y|ies)\b'
   examples:
@@ -64,6 +65,7 @@
     - "Error: subscription-manager could not attach"
     - 'fatal: [n1]: FAILED! => {"msg": "Could not find the requested service chronyd: host"}'
     - 'fatal: [n1]: FAILED! => {"msg": "Failed to download key at https://repo.lab.test/gpg"}'
+    - 'fatal: [n1]: FAILED! => {"msg": "no service or tool found for: webd"}'
   counterexamples:
     - "apt-get install chrony"
 
@@ -250,13 +252,50 @@
     - "no such file or directory: "
     - '(?:Source|Path|file|directory|Destination directory|Destination) ''?[/~.]\S+ (?:does not exist|not found|is absent)'
     - '\b(?:vm|template|network|pool|datastore|datacenter|folder|flavor|profile|connection) ''[^'']+'' (?:was )?not found'
+    - "(?:input file|file or directory) not found|Unable to find '[^']+' in expected paths"
   examples:
     - "Error: open /srv/pull.json: no such file or directory"
     - "Error: stat failed: No such file or directory: /srv/a"
     - "Error: file /srv/pull.json does not exist"
     - "Error: profile 'lab' not found"
+    - "Error: input file not found at /srv/a.j2"
   counterexamples:
     - "Found /srv/pull.json"
+
+- id: file-command-failed
+  category: config
+  action: unclear
+  # Above the topics, since the words of a path say nothing of why a file could not be moved.
+  weight: 26
+  summary: A command that copies, moves or removes files failed.
+  fix: Check the quoted paths, and whether the step that should have made them ran.
+  match:
+    - '\b(?:mv|cp|rm|chmod|chown|touch): cannot (?:move|stat|copy|remove|access|touch|overwrite) '
+  unless:
+    - "busy|not empty"
+  examples:
+    - "mv: cannot move '/srv/a' to a subdirectory of itself, '/srv/a/b'"
+  counterexamples:
+    - "rm: cannot remove '/srv/a': Device or resource busy"
+
+- id: config-syntax-error
+  category: config
+  action: stop
+  weight: 44
+  summary: A program refuses its configuration file.
+  fix: Correct the quoted line of that file, or the template and variables that it was made from.
+  match:
+    - '\.(?:conf|cfg|ini|toml|zone)\W{1,3}(?:line )?\d+\W{1,3}(?:expect|unexpected|unknown|syntax|missing|invalid|bad )'
+    - '[Ss]yntax error (?:on|in|at|near) line \d'
+    - 'msg"?: "?failed to validate(?:"|$)'
+    - 'configuration file \S+ test failed|Configuration file errors encountered|Bad configuration option'
+  examples:
+    - "/etc/dhcp/dhcpd.conf line 9: unknown option dhcp.router"
+    - "AH00526: Syntax error on line 12 of /etc/httpd/conf/httpd.conf:"
+    - 'fatal: [n1]: FAILED! => {"exit_status": 1, "msg": "failed to validate"}'
+    - "nginx: configuration file /etc/nginx/nginx.conf test failed"
+  counterexamples:
+    - "nginx: configuration file /etc/nginx/nginx.conf test is successful"
 
 - id: runtime-error
   category: container-runtime
@@ -327,6 +366,7 @@
     - '(?:not|n''t|unable to) resolve\b'
     - '\b(?:SRV|PTR|CNAME) records?\b'
     - '(?:reverse|forward) (?:DNS )?(?:lookup|record|resolution|zone)|\bwildcard (?:DNS|record|entry)|\bnslookup\b|\bnamed-check'
+    - 'hosted zones?\b|\bRoute ?53\b'
   tasks:
     - '\bdns (?:record|entr|resol|lookup|check)|(?:check|verify|validate)\b.*\bdns\b'
   unless:
@@ -337,6 +377,7 @@
     - "Error: could not resolve the name"
     - "Error: the PTR record is wrong"
     - "Error: nslookup failed"
+    - "Error: no matching hosted zone was found"
   counterexamples:
     - "Adding DNS record api"
 
@@ -349,7 +390,7 @@
   match:
     - '\bhaproxy\b|\bkeepalived\b|kube-vip|load.?balancer (?:is|address|health)'
   examples:
-    - 'fatal: [n1]: FAILED! => {"stderr": "parsing [/etc/haproxy/haproxy.cfg:9]: unknown keyword"}'
+    - 'fatal: [n1]: FAILED! => {"stderr": "haproxy did not reload"}'
   counterexamples:
     - "Started haproxy"
 
@@ -459,6 +500,7 @@
     - "Not found in archive"
     - 'no kind "\w+" is registered for version'
     - 'jq: error: (?:syntax error|\S+ is not defined)'
+    - "Unknown (?:command verb|operation) "
   examples:
     - 'Error: unknown command "imgae" for "openshift-install agent create"'
     - "tool: error: unrecognized arguments: --keep"
@@ -476,6 +518,7 @@
     - "tar: oc: Not found in archive"
     - 'error: no kind "Widget" is registered for version "v1beta1"'
     - "jq: error: syntax error, unexpected INVALID_CHARACTER"
+    - "Unknown command verb 'launch'."
   counterexamples:
     - "Usage: tool [options]"
 
@@ -513,6 +556,7 @@
     - '\bis (?:required|mandatory|invalid|malformed|not set|not defined|not allowed|not valid)\b'
     - '\b(?:invalid|malformed) (?:\w+ )?(?:address|name|format|cidr|version|url|key|config|syntax|character|json|yaml|type)'
     - '\bmust (?:not |only )?(?:be|have|contain|match|start)\b'
+    - '\bare (?:required|mandatory|mutually exclusive)\b'
   unless:
     - "Cluster operator"
   examples:
@@ -520,6 +564,7 @@
     - "Error: a name is required"
     - "Error: invalid IP address"
     - "Error: the count must be odd"
+    - 'fatal: [n1]: FAILED! => {"msg": "src and dest are required"}'
   counterexamples:
     - "Two bastions are not supported."
 
