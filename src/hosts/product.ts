@@ -7,6 +7,7 @@ import { hardwareEvidence } from "./bmc/evidence.ts";
 import { bmcChecks } from "./checks/bmc.ts";
 import { diskChecks } from "./checks/disks.ts";
 import { planChecks } from "./checks/plan.ts";
+import { takeInventory } from "./inventory/take.ts";
 import { settingsSchema } from "./settings.ts";
 import { bootStep } from "./steps/boot.ts";
 import { clearBmcJobsStep } from "./steps/clear-bmc-jobs.ts";
@@ -16,6 +17,7 @@ import { rebootStep } from "./steps/reboot.ts";
 import { resetBmcStep } from "./steps/reset-bmc.ts";
 import { serveStep } from "./steps/serve.ts";
 import { recoveringStuckBmcs } from "./steps/stuck-bmc.ts";
+import { switchOffStep } from "./steps/switch-off.ts";
 import { waitForSshStep } from "./steps/wait-for-ssh.ts";
 import { wipeStep } from "./steps/wipe.ts";
 
@@ -34,12 +36,14 @@ const stepKinds: StepKind[] = [
 export const hardwareProduct: Product = {
   name: "hardware",
   stepKinds: stepKinds.map(recoveringStuckBmcs),
+  ownStepKinds: [switchOffStep],
   settings: settingsSchema,
   // An installer's config may name BMCs, which are known only once it is read.
   appliesTo: (plan) =>
     plan.hosts.some(({ bmc, disks }) => bmc || disks.length > 0) ||
     allSteps(plan).some(({ kind, traits }) => traits.runsInstaller || stepKinds.some(({ key }) => key === kind)),
   checks: [...planChecks, ...bmcChecks, ...diskChecks],
+  inventory: takeInventory,
   watch: consoleTargets,
   describeHost,
   evidence: hardwareEvidence,

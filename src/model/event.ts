@@ -1,6 +1,7 @@
 import type { CheckResult, DeferredCheck } from "./check.ts";
 import type { Diagnosis } from "./diagnosis.ts";
 import type { HostCapture } from "./evidence.ts";
+import type { HostInventory } from "./inventory.ts";
 import type { Host, Phase, Release, RetentionSettings } from "./plan.ts";
 import type { HostKeyChange } from "./ssh.ts";
 import type { Progress, StepOutcome } from "./step.ts";
@@ -91,6 +92,7 @@ export type EventBody =
   /** `lastPassed` is the version with which the plan last passed. */
   | { type: "release-known"; release: Release; lastPassed?: string }
   | { type: "checks-finished"; results: CheckResult[]; deferred: DeferredCheck[] }
+  | { type: "inventory-taken"; hosts: HostInventory[] }
   | { type: "attempt-started"; number: number; workDir: string }
   | ({ type: "step-started" } & StepStart)
   | { type: "step-progress"; progress: Progress; advanced: boolean }

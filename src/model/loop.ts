@@ -25,6 +25,8 @@ export interface RunSummary {
   summary?: string;
   failedStep?: string;
   failedHosts?: string[];
+  /** Other hosts passed the step that those failed. */
+  othersPassed?: boolean;
   tests?: TestCounts;
   /** Of the last attempt. */
   steps: { id: string; name: string; passed: boolean; seconds: number }[];

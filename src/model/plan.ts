@@ -54,6 +54,8 @@ export interface Host {
   local?: boolean;
   bmc?: Bmc;
   disks: Disk[];
+  /** Those that a config gives it. */
+  macs?: { mac: string; place: Place }[];
   place?: Place;
 }
 
@@ -193,6 +195,8 @@ export interface Plan {
   ssh: SshSettings;
   /** Only these are meant by `all`. Products fill in missing fields from their configs. */
   hosts: Host[];
+  /** Those that `--without` has taken from `hosts`. */
+  leftOut?: Host[];
   prepare: Step[];
   cleanup: Step[];
   steps: Step[];

@@ -1,6 +1,7 @@
 import type { ZodType } from "zod";
 import type { Check } from "./check.ts";
 import type { EvidenceList, WatchTarget } from "./evidence.ts";
+import type { HostInventory } from "./inventory.ts";
 import type { Lab } from "./lab.ts";
 import type { Host, Plan, Step } from "./plan.ts";
 import type { Releases } from "./release.ts";
@@ -34,10 +35,12 @@ export interface Wrapper {
   isStdoutItsOwn?(where: { cwd: string; env: Record<string, string> }): boolean;
 }
 
-/** All that rerack knows of one product. Only `stepKinds`, `settings`, `releases` and `wrapper` are used where it does not apply. */
+/** All that rerack knows of one product. Only its step kinds, `settings`, `releases` and `wrapper` are used where it does not apply. */
 export interface Product {
   name: string;
   stepKinds?: StepKind[];
+  /** Those that rerack adds to a plan, and no plan can name. */
+  ownStepKinds?: StepKind[];
   wrapper?: Wrapper;
   /** The schema of the plan key that has the product's name. */
   settings?: ZodType;
@@ -51,8 +54,12 @@ export interface Product {
   checks?: Check[];
   /** Further variables for the steps of an attempt. */
   variables?(plan: Plan, workDir: string): Record<string, string>;
+  /** Takes `plan.leftOut` out of the attempt's configs, before each step. Gives the reason where that cannot be done. */
+  leaveOut?(lab: Lab): Promise<string | undefined>;
   /** What makes an attempt unfit to be resumed, such as expired certificates. */
   resumeObstacle?(lab: Lab): Promise<string | undefined>;
+  /** What the hosts are made of, for the record. It only reads. */
+  inventory?(lab: Lab, signal: AbortSignal): Promise<HostInventory[]>;
   watch?(step: Step, lab: Lab): WatchTarget[] | Promise<WatchTarget[]>;
   /** A sentence on what can be seen of a silent host from outside. Only reads, and never throws. */
   describeHost?(host: Host, lab: Lab, signal: AbortSignal): Promise<string | undefined>;

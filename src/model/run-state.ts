@@ -14,6 +14,7 @@ import type {
 } from "./event.ts";
 import { noteOf } from "./event.ts";
 import type { HostCapture } from "./evidence.ts";
+import type { HostInventory } from "./inventory.ts";
 import type { Release } from "./plan.ts";
 import type { Progress, StepOutcome } from "./step.ts";
 import { isFailedChecksId, mainStepId } from "./step-id.ts";
@@ -60,6 +61,7 @@ export interface RunState extends RunStart, Artifacts, Partial<Omit<RunEnd, "sta
   lastPassed?: string;
   checks: CheckResult[];
   deferred?: DeferredCheck[];
+  inventory?: HostInventory[];
   /** The bundle and the reports of its last ending are written. */
   isSaved?: boolean;
   attempts: AttemptState[];
@@ -93,6 +95,9 @@ function applyToRun(run: RunState, event: RunEvent): void {
       break;
     case "release-known":
       Object.assign(run, { release: event.release, lastPassed: event.lastPassed });
+      break;
+    case "inventory-taken":
+      run.inventory = event.hosts;
       break;
     case "checks-finished": {
       const isRenewed = (old: CheckResult): boolean =>

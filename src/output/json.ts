@@ -1,7 +1,9 @@
 // The documents of --json. Scripts rely on them: a field may be added, but never removed or changed.
+
 import type { RunDiff } from "../model/digest.ts";
 import type { LoopState, RunSummary } from "../model/loop.ts";
 import { type RunState, testCounts } from "../model/run-state.ts";
+import { badHosts } from "./bad-hosts.ts";
 import { comparisons } from "./comparison.ts";
 import { tally } from "./loop-statistics.ts";
 import { secondsIn, statusIn } from "./wording.ts";
@@ -76,7 +78,20 @@ export function loopJson(loop: LoopState): object {
     const words: Record<string, string> = { passed: "found", failed: "unsure" };
     return { id, name, status: words[status] ?? status, reason, ...loop.bisect, report, runs };
   }
-  return { id, name, status, reason, passed, failed, refused, refusals, comparisons: comparisons(loop), report, runs };
+  return {
+    id,
+    name,
+    status,
+    reason,
+    passed,
+    failed,
+    refused,
+    refusals,
+    comparisons: comparisons(loop),
+    badHosts: badHosts(loop),
+    report,
+    runs,
+  };
 }
 
 export function diffJson({ before, after, sections, added, gone }: RunDiff): object {

@@ -3,6 +3,7 @@ import { formatDuration } from "../formats/units.ts";
 import { now } from "../model/clock.ts";
 import type { Bisection, LoopState, RunSummary } from "../model/loop.ts";
 import { secondsOf } from "../model/run-state.ts";
+import { badHosts, badHostText } from "./bad-hosts.ts";
 import { bisectVerdict, changeText, suspectLines } from "./bisect-text.ts";
 import { comparisons, comparisonText } from "./comparison.ts";
 import { type Field, joinBlocks, renderFields, wrap } from "./layout.ts";
@@ -30,6 +31,7 @@ export function renderLoop(loop: LoopState, stream: Destination = process.stdout
       causes.length > SHOWN_CAUSES ? `and ${causes.length - SHOWN_CAUSES} more` : undefined,
     ],
     ["Hosts", someOf(failuresByHost(loop.runs).map(({ name, runs }) => `${name} (${runs.length})`))],
+    ["Bad host", ...badHosts(loop).map(badHostText)],
     ["Values", ...runsByValue(loop).map(({ name, runs }) => `${variedIn(loop)}=${name}: ${tallyText(runs)}`)],
     ["Compared", ...(comparisons(loop) ?? []).slice(0, SHOWN_CAUSES).map(comparisonText)],
     ["Waited", refusalsText(loop)],

@@ -5,6 +5,7 @@ import type { NotifySettings } from "../model/plan.ts";
 import { lastFailure, type RunState, testCounts } from "../model/run-state.ts";
 import type { Secrets } from "../model/secrets.ts";
 import { runProgram } from "../process/run-program.ts";
+import { badHosts, badHostText } from "./bad-hosts.ts";
 import { loopJson, runJson } from "./json.ts";
 import { clipMiddle } from "./layout.ts";
 import { failuresByCause } from "./loop-statistics.ts";
@@ -58,6 +59,7 @@ export function notifyLoop(loop: LoopState, options: NotifyOptions): Promise<str
   const lines = [
     `rerack: ${loopHeadline(loop)}`,
     ...causes.map(({ name, runs }) => `${runs.length} x ${name}${runs[0]?.summary ? ` (${runs[0].summary})` : ""}`),
+    ...badHosts(loop).map(badHostText),
     labelled("Ended", loop.reason),
     labelled("Report", linkTo(loop.report, options)),
   ];

@@ -1,6 +1,8 @@
 // What `rerack diff` compares of two runs, besides their lines. A section's facts are kept in each run's digest.
-import { formatDuration, parseDuration } from "../formats/units.ts";
+
+import { formatDuration, formatSize, parseDuration } from "../formats/units.ts";
 import type { Facts, RunDigest } from "../model/digest.ts";
+import type { Hardware, HostInventory } from "../model/inventory.ts";
 import type { Lab } from "../model/lab.ts";
 import { type RunState, secondsOf } from "../model/run-state.ts";
 import { configsOf } from "./run-configs.ts";
@@ -11,6 +13,8 @@ export interface Section {
   title: string;
   /** Redacted. `lab` is absent for a run that was stored without a digest. Undefined where they cannot be known. */
   factsOf(run: RunState, lab?: Lab): Facts | undefined;
+  /** A fact that one run lacks could not be read then, and is no difference. */
+  isPatchy?: boolean;
   /** By default any difference counts. */
   differs?(before: string, after: string): boolean;
 }
@@ -26,6 +30,12 @@ export const SECTIONS: Section[] = [
   },
   { key: "values", title: "Values", factsOf: ({ vars }) => vars },
   { key: "configs", title: "Configs", factsOf: (run, lab) => lab && configsOf(run, lab) },
+  {
+    key: "hardware",
+    title: "Hardware",
+    factsOf: ({ inventory }) => inventory && hardwareFacts(inventory),
+    isPatchy: true,
+  },
   {
     key: "checks",
     title: "Checks",
@@ -65,6 +75,42 @@ export function describeRun(run: RunState, lab?: Lab): RunDigest {
     return found ? [[key, found]] : [];
   });
   return { id, name, status, startedAt, isPartial, facts: Object.fromEntries(facts) };
+}
+
+/** Each source by itself, as they word things differently. Some BMCs list no parts while their host is off. */
+function hardwareFacts(hosts: HostInventory[]): Facts {
+  const listed = (lines: string[]): string =>
+    lines
+      .map((line) => `${line}\n`)
+      .sort()
+      .join("");
+  const partsOf = ({ model, firmware, disks, nics }: Hardware): Record<string, string | undefined> => ({
+    model,
+    BIOS: firmware.bios,
+    "BMC firmware": firmware.bmc,
+    disks: listed(
+      disks.map((disk) =>
+        [
+          disk.serial ?? disk.path,
+          disk.model,
+          formatSize(disk.bytes ?? 0),
+          disk.firmware && `firmware ${disk.firmware}`,
+        ]
+          .filter(Boolean)
+          .join(", "),
+      ),
+    ),
+    NICs: listed(nics.map(({ mac }) => mac)),
+  });
+  const facts = hosts.flatMap(({ name, fromBmc, fromHost }) =>
+    Object.entries({ "its BMC": fromBmc, SSH: fromHost }).flatMap(([source, hardware]) =>
+      Object.entries(hardware ? partsOf(hardware) : {}).map(([part, value]) => [
+        `${part} of ${name}, by ${source}`,
+        value,
+      ]),
+    ),
+  );
+  return Object.fromEntries(facts.filter(([, value]) => value));
 }
 
 /** A name that comes again gets a number. */

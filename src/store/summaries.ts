@@ -5,7 +5,14 @@ import { sizeOf } from "../files/follow-file.ts";
 import { readJson, writeJson } from "../files/json-file.ts";
 import type { RunSummary } from "../model/loop.ts";
 import type { RetentionSettings } from "../model/plan.ts";
-import { hasBegunInstall, lastFailure, type RunState, secondsOf, testCounts } from "../model/run-state.ts";
+import {
+  hasBegunInstall,
+  lastFailure,
+  type RunState,
+  type StepState,
+  secondsOf,
+  testCounts,
+} from "../model/run-state.ts";
 import { UsageError } from "../model/usage-error.ts";
 import { isAlive } from "../process/process-tree.ts";
 import { folderOf, listIds } from "./folders.ts";
@@ -52,6 +59,7 @@ export function summarise(run: RunState): RunSummary {
       run.checks.find((check) => check.status === "fail")?.message,
     failedStep: failure?.name,
     failedHosts: failure && (failure.outcome?.failedHosts?.length ? failure.outcome.failedHosts : [...evidenceHosts]),
+    othersPassed: failure && haveOthersPassed(failure),
     steps: steps.map((step) => ({
       id: step.stepId,
       name: step.name,
@@ -59,6 +67,12 @@ export function summarise(run: RunState): RunSummary {
       seconds: secondsOf(step),
     })),
   };
+}
+
+function haveOthersPassed({ outcome, progress }: StepState): boolean {
+  const failed = outcome?.failedHosts ?? [];
+  const hosts = outcome?.recap?.length ?? progress.hosts?.total ?? 0;
+  return failed.length > 0 && hosts > failed.length;
 }
 
 function describe(run: RunState): StoredRun {

@@ -72,11 +72,11 @@ function lastPassBefore(home: string, { run, digest }: Found): Found {
   throw new UsageError(`${run.name} did not pass before run ${run.id}. Name two runs to compare: rerack diff RUN RUN`);
 }
 
-function changesIn({ differs }: Section, before: Facts, after: Facts): Change[] {
+function changesIn({ differs, isPatchy }: Section, before: Facts, after: Facts): Change[] {
   const [was, is] = [new Map(Object.entries(before)), new Map(Object.entries(after))];
   return [...new Set([...was.keys(), ...is.keys()])].flatMap((name): Change[] => {
     const [one, other] = [was.get(name), is.get(name)];
-    if (one === undefined || other === undefined) return [{ name, before: one, after: other }];
+    if (one === undefined || other === undefined) return isPatchy ? [] : [{ name, before: one, after: other }];
     if (one === other || (differs && !differs(one, other))) return [];
     if (!`${one}${other}`.includes("\n")) return [{ name, before: one, after: other }];
     const [gone, added] = differingLines(one.trimEnd().split(/\r?\n/), other.trimEnd().split(/\r?\n/));

@@ -2,6 +2,7 @@
 
 export interface CheckOptions {
   release?: string;
+  without?: string[];
   offline?: boolean;
   skipCheck?: string[];
   set?: Record<string, string>;

@@ -142,5 +142,5 @@ test("a RAID controller's serial confirms none of its volumes, unless all of the
 
 test("an ISO is offered only to the Lenovo slots that take a URL", () => {
   const slot = (id) => ({ path: `/redfish/v1/Managers/1/VirtualMedia/${id}`, resource: { MediaTypes: ["CD"] } });
-  expect(opticalSlots(["RDOC1", "Remote2", "EXT1"].map(slot))).toEqual([slot("EXT1")]);
+  expect(opticalSlots({ managers: [] }, ["RDOC1", "Remote2", "EXT1"].map(slot))).toEqual([slot("EXT1")]);
 });

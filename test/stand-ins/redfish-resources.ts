@@ -59,6 +59,9 @@ export function resourcesOf(profile, state) {
           Manufacturer: profile.manufacturer,
           Model: profile.model,
           UUID: state.uuid,
+          BiosVersion: state.bios,
+          Storage: link(`${paths.system}/Storage`),
+          EthernetInterfaces: link(`${paths.system}/Nics`),
           PowerState: state.power === "on" ? "On" : "Off",
           Boot: profile.bootSettings ? { ...Boot, BootSourceOverrideTarget: "None" } : Boot,
           ...(profile.bootSettings && { "@Redfish.Settings": { SettingsObject: link(paths.boot) } }),
@@ -101,9 +104,34 @@ export function resourcesOf(profile, state) {
     },
     [paths.jobs]: collection(state.jobs.map((id) => `${paths.jobs}/${id}`)),
     [paths.jobService]: { Actions: { "#DellJobService.DeleteJobQueue": { target: `${paths.jobService}/Do/Delete` } } },
+    ...partResources(state, paths),
     ...logResources(profile, state, paths),
     ...mediaResources(profile, state, paths),
   };
+}
+
+function partResources({ drives = [], volumes = [], macs = [] }, { system }) {
+  const storage = `${system}/Storage/RAID`;
+  const each = (folder, parts) =>
+    parts.map((part, index) => [`${folder}/${index}`, { ...link(`${folder}/${index}`), Id: `${index}`, ...part }]);
+  const listed = (folder, parts) => [
+    [folder, collection(parts.map((_, index) => `${folder}/${index}`))],
+    ...each(folder, parts),
+  ];
+  const driveLink = (index) => link(`${storage}/Drives/${index}`);
+  return Object.fromEntries([
+    [`${system}/Storage`, collection([storage])],
+    [storage, { Drives: drives.map((_, index) => driveLink(index)), Volumes: link(`${storage}/Volumes`) }],
+    ...each(`${storage}/Drives`, drives),
+    ...listed(
+      `${storage}/Volumes`,
+      volumes.map(({ of, ...volume }) => ({ ...volume, Links: { Drives: of.map(driveLink) } })),
+    ),
+    ...listed(
+      `${system}/Nics`,
+      macs.map((MACAddress) => ({ MACAddress })),
+    ),
+  ]);
 }
 
 function logResources(profile, state, paths) {

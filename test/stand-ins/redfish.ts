@@ -21,6 +21,7 @@ const MOST_SESSIONS = 4;
  * - `power` ("on" or "off"), `media` (the URL of a mounted image), `role`, `uuid`, `clockSkewSeconds`, `events`.
  * - `ignores`: commands that are accepted and not carried out: power, eject (stuck media), insert, boot, boot-order
  *   (the override is shown, and the disk boots), fetch (the image is never read), reset, clear-jobs.
+ * - `bios`, `macs`, `drives` and `volumes` (Redfish resources; a volume has `of`, the indexes of its drives).
  * - `jobs`: the ids in a Dell's job queue. While there are any, the host boots from its disk.
  * - `otherMedia` (images by slot), `managerEvents` (the BMC's own log), `listsNoSystem` (until a restart).
  * - `busy`: how many of the next requests get a 503. `actionSeconds`: how long each write takes.

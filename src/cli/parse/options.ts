@@ -72,6 +72,8 @@ export const option = {
   yes: (): Option => new Option("-y, --yes", "consent to cleanup, wipe, power and boot without being asked"),
   dryRun: (): Option => new Option("--dry-run", "say what would be done, and change nothing"),
   release: (): Option => new Option("--release <name>", "the build to install: a version, alias, stream or pull spec"),
+  without: (): Option =>
+    new Option("--without <host>", "leave this host out, and switch it off (repeatable)").argParser(commaList),
   offline: (): Option => new Option("--offline", "checks and capture contact nothing"),
   skipCheck: (): Option => new Option("--skip-check <id>", "leave out this check (repeatable)").argParser(commaList),
   signatures: (): Option =>

@@ -2,8 +2,8 @@ import { definedOnly } from "../../model/defined-only.ts";
 import type { Host, Plan } from "../../model/plan.ts";
 
 /** Fills in the plan's hosts from those that products found, and lists the further ones after them. */
-export function mergeHosts(plan: Plan, found: Host[]): { own: Host[]; known: Host[] } {
-  let own = plan.hosts;
+export function mergeHosts(plan: Plan, found: Host[]): Pick<Plan, "hosts" | "leftOut"> & { known: Host[] } {
+  let own = [...plan.hosts, ...(plan.leftOut ?? [])];
   let others: Host[] = [];
   for (const host of found) {
     const isSame = sameAs(host, [...own, ...others]);
@@ -16,7 +16,8 @@ export function mergeHosts(plan: Plan, found: Host[]): { own: Host[]; known: Hos
     own = own.map((known) => (isSame(known) ? fillIn(known, host) : known));
     others = others.map((known) => (isSame(known) ? fillIn(known, host) : known));
   }
-  return { own, known: [...own, ...others] };
+  const hosts = own.slice(0, plan.hosts.length);
+  return { hosts, leftOut: plan.leftOut && own.slice(hosts.length), known: [...hosts, ...others] };
 }
 
 /** By name where one fits. Else by address, but only where that names a single host. */
@@ -35,6 +36,7 @@ function fillIn(host: Host, found: Host): Host {
     ...host,
     role: host.role ?? found.role,
     address: host.address ?? found.address,
+    macs: host.macs ?? found.macs,
     local: host.local ?? (host.address === undefined ? found.local : undefined),
     ssh: { ...found.ssh, ...definedOnly(host.ssh) },
     bmc: found.bmc && isSameBmc ? { ...found.bmc, ...definedOnly(bmc ?? {}), address: found.bmc.address } : bmc,

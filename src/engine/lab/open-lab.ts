@@ -50,12 +50,12 @@ export function openLab(source: PlanSource, options: LabOptions): Lab {
     if (variables) secrets.add(secretsInEnvironment(variables));
     const filled = variables || release ? source.fill({ ...release?.variables, ...variables }) : source.plan;
     const found = products.flatMap((product) => hostsInConfigs.get(product) ?? []);
-    const { own, known } = mergeHosts(filled, found);
+    const { known, ...own } = mergeHosts(filled, found);
     const env: Lab["env"] = { ...options.env, ...release?.variables, ...variables };
     if (release?.binDir) env.PATH = `${release.binDir}:${env.PATH ?? ""}`;
     const lab: Lab = {
       ...{ products, allProducts, ssh, secrets, env, offline, home, workDir },
-      plan: { ...filled, hosts: own },
+      plan: { ...filled, ...own },
       knownHosts: known,
       get attended() {
         return options.isAttended?.() ?? false;
@@ -87,7 +87,9 @@ export function openLab(source: PlanSource, options: LabOptions): Lab {
 }
 
 export function stepKindOf({ allProducts }: Pick<Lab, "allProducts">, key: string): StepKind {
-  const kind = allProducts.flatMap(({ stepKinds }) => stepKinds ?? []).find((one) => one.key === key);
+  const kind = allProducts
+    .flatMap(({ stepKinds = [], ownStepKinds = [] }) => [...stepKinds, ...ownStepKinds])
+    .find((one) => one.key === key);
   if (!kind) throw new Error(`no step kind is called ${key}`);
   return kind;
 }

@@ -58,6 +58,15 @@ function copyAssets(assets: string, workDir: string, home: string): void {
   }
 }
 
+/** Before each step, as the one before it may have written the configs. */
+export async function leaveOutHosts(run: Run): Promise<void> {
+  if (!run.lab.plan.leftOut) return;
+  for (const product of run.lab.products) {
+    const refusal = await product.leaveOut?.(run.labNow());
+    if (refusal) throw new RunStopped(refusal);
+  }
+}
+
 export async function endAttempt(run: Run, status: StepStatus): Promise<void> {
   await run.releases.endAttempt();
   run.record({ type: "attempt-finished", status });

@@ -1,5 +1,6 @@
 import { runChecks } from "../../checks/runner.ts";
 import type { Check, CheckResult, CheckTrigger } from "../../model/check.ts";
+import type { HostInventory } from "../../model/inventory.ts";
 import type { Lab } from "../../model/lab.ts";
 import type { Step } from "../../model/plan.ts";
 import { hasBegunInstall } from "../../model/run-state.ts";
@@ -31,12 +32,18 @@ export async function check(
 export async function checkAtStart(run: Run): Promise<CheckResult[]> {
   if (!run.settings.checks) return [];
   // The lab that read the configs knows no release yet.
-  return check(
-    run,
-    { type: "start" },
-    checksAtStart(run.lab.plan),
-    run.state.release ? undefined : await run.configsRead,
-  );
+  const lab = run.state.release ? run.labNow() : await run.configsRead;
+  const [results, hosts] = await Promise.all([
+    check(run, { type: "start" }, checksAtStart(lab.plan), lab),
+    inventoryOf(lab, run.signal),
+  ]);
+  if (hosts.length > 0 && !run.signal.aborted) run.record({ type: "inventory-taken", hosts });
+  return results;
+}
+
+async function inventoryOf(lab: Lab, signal: AbortSignal): Promise<HostInventory[]> {
+  if (lab.offline || lab.plan.wrapped) return [];
+  return (await Promise.all(lab.products.map((product) => product.inventory?.(lab, signal) ?? []))).flat();
 }
 
 export function checkLeftovers(run: Run, justRead?: Lab): Promise<CheckResult[]> {

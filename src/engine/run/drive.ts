@@ -12,7 +12,7 @@ import { examine, judgeFailure } from "../failure/judge.ts";
 import { execute } from "../step/execute.ts";
 import { startExecution } from "../step/executions.ts";
 import { expectReboots } from "../step/reboots.ts";
-import { endAttempt, RunStopped, startAttempt } from "./attempt.ts";
+import { endAttempt, leaveOutHosts, RunStopped, startAttempt } from "./attempt.ts";
 import { anyFailed, checkAtStart, checkBefore, checkLeftovers } from "./checks.ts";
 import { keepJournals } from "./digest.ts";
 import { hasOnlyPrepared, type Move, nextMove } from "./next-move.ts";
@@ -67,6 +67,7 @@ async function make(move: Exclude<Move, { type: "end-run" }>, run: Run): Promise
 
 async function runStep(run: Run, step: Step): Promise<Status | undefined> {
   await pauseAfterFailure(run);
+  await leaveOutHosts(run);
   const results = await checkBefore(run, step);
   if (run.signal.aborted) return undefined;
   if (!anyFailed(results)) {

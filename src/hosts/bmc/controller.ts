@@ -1,3 +1,4 @@
+import type { Hardware } from "../../model/inventory.ts";
 import type { IpmiAddress } from "./address.ts";
 
 export type PowerState = "on" | "off" | "changing";
@@ -64,6 +65,7 @@ export interface Controller {
   bootFromImage(image: BootImage, uefi: boolean): Promise<Override>;
   /** Gives how many jobs it deleted. Only Dell has such a queue. */
   clearJobs(): Promise<number | undefined>;
+  hardware(): Promise<Hardware>;
   /** Power, boot settings and health, for people. */
   status(): Promise<string>;
   eventLog(): Promise<string | undefined>;

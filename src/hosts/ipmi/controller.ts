@@ -34,6 +34,10 @@ export async function connectIpmi(target: IpmiTarget): Promise<Controller> {
     bootFromImage: () => Promise.reject(noVirtualMedia()),
     clearJobs: async () => undefined,
     bootFromDevice: (device, uefi) => bootFromDevice(target, device, uefi),
+    async hardware() {
+      const about = await ipmitoolOptional(target, "read the firmware's version", ["mc", "info"]);
+      return { firmware: { bmc: /^Firmware Revision\s*: (\S+)/m.exec(about ?? "")?.[1] }, disks: [], nics: [] };
+    },
     status: () => ipmitool(target, "read the status", ["chassis", "status"]),
     // Not `elist`, which may rewrite the BMC's sensor records.
     eventLog: () => ipmitoolOptional(target, "read the event log", ["sel", "list", "last", "500"]),

@@ -4,6 +4,7 @@ import { Client } from "./client.ts";
 import { readConsoles } from "./consoles.ts";
 import { discover, type Server } from "./discover.ts";
 import { clockOf, readAccount, readEventLog, statusOf } from "./facts.ts";
+import { readHardware } from "./hardware.ts";
 import { clearJobs } from "./jobs.ts";
 import { textAt } from "./json.ts";
 import { ejectAll, insertImage, mountedImages, requireCd } from "./media.ts";
@@ -45,6 +46,7 @@ function controllerOf(server: Server, { address, bmc }: RedfishTarget): Omit<Con
       return bootOnce(server, "cd", uefi);
     },
     clearJobs: () => clearJobs(server),
+    hardware: () => readHardware(server),
     status: async () => statusOf(server),
     eventLog: () => readEventLog(server),
     consoles: () => readConsoles(server, address),

@@ -4,8 +4,8 @@ import { HardwareError } from "../failure.ts";
 import type { Inventory, ListedDisk } from "./inventory.ts";
 
 // Multipath hands out names such as mpatha in the order in which it finds the disks.
-const STABLE_NAME = /^\/dev\/disk\/by-(id|path)\/(?!dm-name-mpath)[^/]+$/;
-const WHOLE_DISKS = ["disk", "mpath", "loop"];
+export const STABLE_NAME = /^\/dev\/disk\/by-(id|path)\/(?!dm-name-mpath)[^/]+$/;
+export const WHOLE_DISKS = ["disk", "mpath", "loop"];
 const SHARED_FILESYSTEM = /^(gfs2?|ocfs2|gpfs|vmfs.*)$/i;
 const SHARED_PARTITIONS: Record<string, string> = {
   "37affc90-ef7d-4e96-91c3-2d7ae055b174": "GPFS",

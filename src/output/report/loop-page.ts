@@ -1,6 +1,7 @@
 import { countOf, someOf } from "../../formats/text.ts";
 import { formatDuration } from "../../formats/units.ts";
 import type { LoopState, RunSummary } from "../../model/loop.ts";
+import { badHosts, badHostText } from "../bad-hosts.ts";
 import { changeText, suspectLines } from "../bisect-text.ts";
 import {
   failuresByHost,
@@ -34,6 +35,7 @@ export function renderLoopReport(loop: LoopState): string {
     { status: loop.status, title: loopHeadline(loop), facts },
     bisectSection(loop),
     overviewSection(loop, links),
+    badHosts(loop).map((host) => section("Bad host", markup`<p>${badHostText(host)}</p>`)),
     causesSection(loop, links),
     valuesSection(loop),
     markup`<div class="columns">

@@ -107,6 +107,11 @@ export function formatArguments(options: Option[], playbooks: string[]): string[
   return [...options.map(({ name, value }) => (value === undefined ? name : `${name}=${value}`)), "--", ...playbooks];
 }
 
+/** The last --limit counts. */
+export function withLimit(words: string[], pattern: string): string[] {
+  return words.toSpliced(words.includes("--") ? words.indexOf("--") : words.length, 0, `--limit=${pattern}`);
+}
+
 export function valuesOf({ options }: PlaybookArguments, name: OptionName): string[] {
   return options.flatMap((option) => (option.name === name ? (option.value ?? []) : []));
 }

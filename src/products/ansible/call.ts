@@ -4,7 +4,7 @@ import { decodeText } from "../../formats/decode.ts";
 import { MAX_YAML_BYTES } from "../../formats/yaml/file.ts";
 import type { Lab } from "../../model/lab.ts";
 import { allSteps, type Plan, type Step } from "../../model/plan.ts";
-import { onlyPrints, type PlaybookArguments, parseArguments } from "./arguments.ts";
+import { onlyPrints, type PlaybookArguments, parseArguments, valuesOf, withLimit } from "./arguments.ts";
 import { builtInPlaybook } from "./built-in.ts";
 import { type AnsibleConfig, readConfig } from "./config-file.ts";
 
@@ -39,7 +39,16 @@ export function callOf(step: Step<PlaybookConfig>, lab: Lab): PlaybookCall {
   const words = step.config[TOOL].map(
     (word, index) => (positions.includes(index) && builtInPlaybook(word, lab.plan.dir)) || word,
   );
-  return { step, ...describe(words, lab.plan.dir, { ...lab.env, ...step.env }) };
+  return { step, ...describe(withoutLeftOut(words, lab.plan), lab.plan.dir, { ...lab.env, ...step.env }) };
+}
+
+function withoutLeftOut(words: string[], { leftOut }: Plan): string[] {
+  if (!leftOut) return words;
+  // `all` does not hold the implicit localhost.
+  const own = valuesOf(parseArguments(words), "--limit").at(-1) ?? "all,localhost";
+  // Ansible splits at colons only where there is no comma.
+  const separator = own.includes(":") && !own.includes(",") ? ":" : ",";
+  return withLimit(words, [own, ...leftOut.map(({ name }) => `!${name}`)].join(separator));
 }
 
 /** Every call that would run tasks, in the plan's order. */

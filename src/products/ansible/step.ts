@@ -7,7 +7,7 @@ import { argumentList } from "../../formats/schema-parts.ts";
 import { quoteCommand } from "../../formats/text.ts";
 import type { Step } from "../../model/plan.ts";
 import type { StepContext, StepKind, StepOutcome } from "../../model/step.ts";
-import { onlyPrints, parseArguments } from "./arguments.ts";
+import { onlyPrints, parseArguments, withLimit } from "./arguments.ts";
 import { builtInProblem } from "./built-in.ts";
 import { callOf, labelOf, type PlaybookCall, type PlaybookConfig, readSmallFile, TOOL } from "./call.ts";
 import { type PlaybookEvent, parseEvent } from "./events.ts";
@@ -92,12 +92,12 @@ async function runPlaybook(step: Step<PlaybookConfig>, context: StepContext): Pr
   return { ...outcome, hostsLeft, timings: tally.timings(Date.now() / 1000), recap: tally.recap };
 }
 
-/** The last --limit counts, and these hosts lie within the user's own. A file holds any number of them. */
+/** These hosts lie within the user's own. A file holds any number of them. */
 function limited(words: string[], { onlyHosts, stepDir }: StepContext): string[] {
   if (!onlyHosts) return words;
   const file = join(stepDir, "ansible-limit.txt");
   writeFileSync(file, `${onlyHosts.join("\n")}\n`);
-  return words.toSpliced(words.includes("--") ? words.indexOf("--") : words.length, 0, `--limit=@${file}`);
+  return withLimit(words, `@${file}`);
 }
 
 /** Undefined where they cannot be told, as when a later playbook of the call was never loaded. */

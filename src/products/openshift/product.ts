@@ -13,6 +13,7 @@ import { expiredCertificates } from "./resume-obstacle.ts";
 import { openshiftSettings } from "./settings.ts";
 import { installerStep } from "./step.ts";
 import { watchTargets } from "./watch.ts";
+import { leaveOut, withoutCheck } from "./without.ts";
 import { installerWrapper } from "./wrapper.ts";
 
 const DOWNLOADS = "https://mirror.openshift.com/pub/openshift-v4/clients/ocp/";
@@ -33,7 +34,8 @@ export const openshiftProduct: Product = {
       : allSteps(plan).some(({ kind }) => stepKinds.some(({ key }) => key === kind)),
   readConfigs: readOpenshiftConfigs,
   releases,
-  checks: openshiftChecks,
+  checks: [...openshiftChecks, withoutCheck],
+  leaveOut,
   resumeObstacle: expiredCertificates,
   watch: watchTargets,
   evidence: openshiftEvidence,

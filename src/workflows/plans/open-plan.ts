@@ -7,6 +7,7 @@ import { loadPlan } from "../../plan/load-plan.ts";
 import type { RunOptions } from "../options.ts";
 import { PRODUCTS } from "../products.ts";
 import type { Request } from "../request.ts";
+import { withoutHosts } from "./without.ts";
 
 /** Changes with what a plan says, but not with its comments or layout. */
 export function fingerprintOf(yaml: YamlFile): string {
@@ -17,10 +18,10 @@ export function fingerprintOf(yaml: YamlFile): string {
 export function openPlan(
   { env }: Pick<Request, "env">,
   yaml: YamlFile,
-  { set = {}, attempts, repeats, earlyStop, release }: RunOptions,
+  { set = {}, attempts, repeats, earlyStop, release, without }: RunOptions,
 ): PlanSource {
   return adjust(loadPlan(yaml, { products: PRODUCTS, set, env }), (plan) => ({
-    ...plan,
+    ...withoutHosts(plan, without),
     release,
     retry: { ...plan.retry, attempts: attempts ?? plan.retry.attempts, repeats: repeats ?? plan.retry.repeats },
     watch: { ...plan.watch, earlyStop: plan.watch.earlyStop && earlyStop !== false },

@@ -1,4 +1,5 @@
 import { asBoolean } from "../../../formats/schema-parts.ts";
+import { normalMac } from "../../../model/inventory.ts";
 import type { Bmc, Host, Role } from "../../../model/plan.ts";
 import { isInMachineNetwork, type PlacedAddress, placedAddresses, type Replicas, replicasOf } from "./cluster.ts";
 import type { Field } from "./field.ts";
@@ -67,6 +68,7 @@ export function hostsOf(configs: Documents): Host[] {
     const name = entry.nameField.text || `host-${index}`;
     return {
       ...coreHost(name, roles[index], mainAddress(entry, configs), entry.field),
+      macs: entry.macs.flatMap(({ text, place }) => (text ? { mac: normalMac(text) ?? text, place } : [])),
       bmc: bmcOf(twin.field.get("bmc")) ?? fencing.get(name),
     };
   });
