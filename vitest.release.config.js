@@ -1,4 +1,5 @@
-// The tests that build an earlier release from the git history. CI runs them.
+// The tests that build a release: an earlier one from the git history, or the single executable. CI runs them.
 import base from "./vitest.config.js";
 
-export default { test: { ...base.test, include: ["test/promises/*.release.ts"] } };
+// One at a time, as packaging writes dist/ anew.
+export default { test: { ...base.test, include: ["test/**/*.release.ts"], fileParallelism: false } };

@@ -7,7 +7,17 @@ const MANAGERS = [
     key: "apt",
     program: "apt-get",
     refresh: ["apt-get", "update"],
-    install: ["env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "install", "-y", "--no-install-recommends"],
+    // dnf waits for a busy package manager by itself.
+    install: [
+      "env",
+      "DEBIAN_FRONTEND=noninteractive",
+      "apt-get",
+      "-o",
+      "DPkg::Lock::Timeout=900",
+      "install",
+      "-y",
+      "--no-install-recommends",
+    ],
   },
   // RHEL lacks a few of the test lab's packages, which must not keep the others out.
   { key: "dnf", program: "dnf", install: ["dnf", "install", "-y", "--setopt=strict=0"] },

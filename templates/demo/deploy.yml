@@ -13,6 +13,7 @@
     - name: Start the service
       ansible.builtin.command:
         argv: ["{{ node }}", "{{ playbook_dir }}/service.mjs", "2", "{{ service_port }}"]
+      environment: { RERACK_AS_NODE: "1" } # Where that Node is rerack's single executable.
       changed_when: true
 
     - name: Check that the new release answers

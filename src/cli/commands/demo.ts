@@ -6,6 +6,7 @@ import { basename, join } from "node:path";
 import { packageFile } from "../../files/package-files.ts";
 import { UsageError } from "../../model/usage-error.ts";
 import { runProgram } from "../../process/run-program.ts";
+import { environment } from "../parse/environment.ts";
 import { type RunFlags, runCommand } from "./run.ts";
 
 /** Runs the plan in templates/demo/ on a scratch copy of that folder, in which an earlier release is still running. */
@@ -47,7 +48,9 @@ async function holdServices(dir: string): Promise<() => Promise<void>> {
 }
 
 async function startEarlierRelease(dir: string): Promise<number> {
-  const { exitCode, stdout, stderr } = await runProgram([process.execPath, join(dir, "service.mjs"), "1", "0"]);
+  const { exitCode, stdout, stderr } = await runProgram([process.execPath, join(dir, "service.mjs"), "1", "0"], {
+    env: { ...environment(), RERACK_AS_NODE: "1" },
+  });
   if (exitCode !== 0) throw new UsageError(`The demo must listen on 127.0.0.1, and cannot: ${stderr.trim()}`);
   return Number.parseInt(stdout, 10);
 }

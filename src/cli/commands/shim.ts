@@ -1,10 +1,9 @@
 import { lstatSync, mkdirSync, readlinkSync, rmSync, symlinkSync } from "node:fs";
-import { basename, delimiter, join, resolve } from "node:path";
-import { packageFile } from "../../files/package-files.ts";
+import { delimiter, join, resolve } from "node:path";
 import { quoteCommand } from "../../formats/text.ts";
 import { codeOf, messageOf } from "../../model/errors.ts";
 import { UsageError } from "../../model/usage-error.ts";
-import { findProgram } from "../../process/find-program.ts";
+import { findProgram, isRerack, ownProgram } from "../../process/find-program.ts";
 import { WRAPPED_TOOLS } from "../parse/arguments.ts";
 import type { CommonOptions } from "../parse/options.ts";
 import { print, printJson } from "../terminal/streams.ts";
@@ -44,12 +43,12 @@ function writeLinks(dir: string, links: string[]): void {
   mkdirSync(dir, { recursive: true });
   for (const link of links) {
     rmSync(link, { force: true });
-    symlinkSync(packageFile("bin/rerack.js"), link);
+    symlinkSync(ownProgram(), link);
   }
 }
 
 // A link to an installation that has since been removed is still ours, so it is read and not followed.
 function isForeign(path: string): boolean {
   const entry = lstatSync(path, { throwIfNoEntry: false });
-  return entry !== undefined && !(entry.isSymbolicLink() && basename(readlinkSync(path)) === "rerack.js");
+  return entry !== undefined && !(entry.isSymbolicLink() && isRerack(readlinkSync(path)));
 }
