@@ -1,6 +1,6 @@
 import { packageVersion } from "../files/package-files.ts";
 import { EXIT } from "../model/exit-code.ts";
-import { UsageError } from "../model/usage-error.ts";
+import { Refusal, UsageError } from "../model/usage-error.ts";
 import { print, printJson, printMessage } from "./terminal/streams.ts";
 
 /** Runs one command line and gives its exit code. No error leaves here as a stack trace. */
@@ -10,6 +10,7 @@ export async function runCli(calledAs: string, args: string[]): Promise<number> 
     print(packageVersion());
     return 0;
   }
+  if (args.join(" ") === "--keep-lock") return (await import("./commands/keep-lock.ts")).keepLockCommand();
   let wantsJson = false;
   try {
     const { buildProgram, runProgram } = await import("./parse/program.ts");
@@ -30,7 +31,7 @@ async function reportError(error: unknown, wantsJson: boolean): Promise<number> 
   const { environment, rerackHome } = await import("./parse/environment.ts");
   const secrets = createSecrets();
   secrets.add(secretsInEnvironment(environment()));
-  const isUsage = error instanceof UsageError;
+  const isUsage = error instanceof UsageError || error instanceof Refusal;
   const isSystem = /^E[A-Z]+$/.test(codeOf(error) ?? "");
   const advice = isSystem
     ? "Check the path, its permissions and the free space."
@@ -49,5 +50,6 @@ async function reportError(error: unknown, wantsJson: boolean): Promise<number> 
   else printMessage(message);
   if (process.env.RERACK_DEBUG && error instanceof Error) print(error.stack ?? "", process.stderr);
   if (wantsJson) printJson({ error: message, problems });
+  if (error instanceof Refusal) return EXIT.refused;
   return isUsage || isSystem ? EXIT.usage : EXIT.failed;
 }

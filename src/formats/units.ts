@@ -33,3 +33,8 @@ export function formatSize(bytes: number): string {
   const power = Math.min(4, Math.floor(Math.log10(Math.max(1, bytes)) / 3));
   return `${Number((bytes / 1000 ** power).toPrecision(3))} ${["B", "kB", "MB", "GB", "TB"][power]}`;
 }
+
+/** For a time that is read elsewhere, and so must name its zone. */
+export function utcTime(at: string): string {
+  return `${at.slice(0, 16).replace("T", " ")} UTC`;
+}

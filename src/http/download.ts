@@ -1,10 +1,11 @@
 import { createHash } from "node:crypto";
-import { createReadStream, createWriteStream, readdirSync, renameSync, rmSync } from "node:fs";
+import { createReadStream, createWriteStream, readdirSync, renameSync, rmSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { sizeOf } from "../files/follow-file.ts";
 import { codeOf } from "../model/errors.ts";
-import { identityOf, ownIdentity } from "../process/process-tree.ts";
+import { ownIdentity } from "../process/presence.ts";
+import { identityOf } from "../process/process-tree.ts";
 import { sleep } from "../process/timers.ts";
 import { httpRequest } from "./client.ts";
 import type { Route } from "./route.ts";
@@ -48,14 +49,19 @@ export async function download(order: Download): Promise<void> {
 
 /** Each download has a part of its own, and takes over one whose process is gone. */
 function claimPart(file: string): string {
-  const { pid } = ownIdentity();
+  const { pid, bootId, pidSpace } = ownIdentity();
+  // Containers on one volume have the same pids.
+  const place = `${file}.part-${createHash("sha256").update(`${bootId} ${pidSpace}`).digest("hex").slice(0, 8)}`;
   let number = 0;
-  while (inUse.has(`${file}.part-${pid}-${number}`)) number += 1;
-  const part = `${file}.part-${pid}-${number}`;
+  while (inUse.has(`${place}-${pid}-${number}`)) number += 1;
+  const part = `${place}-${pid}-${number}`;
   inUse.add(part);
   for (const name of readdirSync(dirname(file)).filter((one) => one.startsWith(`${basename(file)}.part-`))) {
-    if (identityOf(Number(name.split("-").at(-2))).startTime !== "") continue;
     try {
+      const isAtWork = name.startsWith(basename(place))
+        ? identityOf(Number(name.split("-").at(-2))).startTime !== ""
+        : Date.now() - statSync(join(dirname(file), name)).mtimeMs < 2 * SILENT_MS;
+      if (isAtWork) continue;
       renameSync(join(dirname(file), name), part);
       break;
     } catch {

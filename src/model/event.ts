@@ -14,6 +14,9 @@ export interface ProcessIdentity {
   pid: number;
   startTime: string;
   bootId: string;
+  /** Where the pid has its meaning: the host name with its machine id, and the PID namespace. */
+  machine?: string;
+  pidSpace?: string;
 }
 
 export type RunStatus = "passed" | "failed" | "refused" | "interrupted" | "running";
@@ -51,6 +54,8 @@ export interface RunStart {
   vars: Record<string, string>;
   /** The plan's, and those that its configs name. */
   hosts?: Pick<Host, "name" | "role">[];
+  /** It has locked some, so they can be held. */
+  locksHosts?: boolean;
   outline: StepOutline[];
   maxAttempts: number;
   retention?: RetentionSettings;
@@ -72,6 +77,10 @@ export interface RunEnd {
   message?: string;
   /** It was refused for a release that does not exist, or no longer does. */
   lacksRelease?: boolean;
+  /** It was ended because its lock was lost, which says nothing of the build. */
+  lostLock?: boolean;
+  /** By `--hold-on-failure`. */
+  heldUntil?: string;
   kubeconfig?: string;
 }
 

@@ -10,6 +10,12 @@ export interface ReleaseTools {
   binDir?: string;
 }
 
+/** What a run's lock on its hosts gives the steps. */
+export interface LabLock {
+  variables: Record<string, string>;
+  confirm(): Promise<void>;
+}
+
 /**
  * A plan's hosts, connections and secrets, which checks, steps and capture all work with. It shows one moment: `at`
  * and `readConfigs` give a later one, with the same connections and secrets.
@@ -45,5 +51,8 @@ export interface Lab {
   readConfigs(reading?: ConfigReading): Promise<Lab>;
   /** Every later lab has these programs and variables. */
   useRelease(tools: ReleaseTools): void;
+  useLock(lock: LabLock): void;
+  /** Call it just before a change to a host. It waits until the run's lock has been renewed, and throws if that is lost. */
+  confirmLock(): Promise<void>;
   onHostKeyChange(listener: (change: HostKeyChange) => void): void;
 }

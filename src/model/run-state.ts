@@ -120,8 +120,8 @@ function applyToRun(run: RunState, event: RunEvent): void {
       break;
     }
     case "run-finished": {
-      const { status, exitCode, message, lacksRelease, kubeconfig, at } = event;
-      Object.assign(run, { status, exitCode, message, lacksRelease, kubeconfig, finishedAt: at });
+      const { status, exitCode, message, lacksRelease, lostLock, heldUntil, kubeconfig, at } = event;
+      Object.assign(run, { status, exitCode, message, lacksRelease, lostLock, heldUntil, kubeconfig, finishedAt: at });
       break;
     }
     case "artifacts-saved": {

@@ -141,6 +141,15 @@ export interface StepContext {
   checkHosts(hosts: Host[]): Promise<CheckResult[]>;
 }
 
+/** In the folder of a step that has started something on hosts which outlives rerack. */
+export const ON_HOSTS_FILE = ".on-hosts";
+
+export interface WorkOnHosts {
+  /** True also for a while where a host does not answer. */
+  isRunning(): Promise<boolean>;
+  end(): Promise<void>;
+}
+
 export interface StepKind<Config = unknown> {
   /** The plan key that selects it. */
   key: string;
@@ -167,6 +176,8 @@ export interface StepKind<Config = unknown> {
   run(step: Step<Config>, context: StepContext): Promise<StepOutcome>;
   /** After `resume`, brings back what a finished step had left running. It gets the earlier `stepDir`. */
   restore?(step: Step<Config>, context: StepContext): Promise<void>;
+  /** For a kind that writes `ON_HOSTS_FILE`. The hosts stay locked while that work runs, also without its rerack. */
+  workOnHosts?(step: Step<Config>, lab: Lab, stepDir: string): WorkOnHosts;
   /** Whether a repeat is safe after this failure. By default it is, except after a timeout. */
   canRepeat?(config: Config, failure: { outcome: StepOutcome; timedOut: boolean }): boolean;
 }

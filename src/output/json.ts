@@ -43,6 +43,7 @@ export function runJson(run: RunState): object {
     lastPassed: run.lastPassed,
     tests: testCounts(run),
     ...files,
+    heldUntil: run.heldUntil,
     checks,
     attempts,
   };

@@ -66,6 +66,7 @@ export function renderSummary(run: RunState, stream: Destination = process.stdou
     ...fileFields(run, style),
     logsField(run, step, style),
     nextCommand(run),
+    holdField(run),
   ];
   return joinBlocks(
     [headline + (isUntouched ? ". Nothing was changed." : "")],
@@ -197,6 +198,18 @@ function nextCommand(run: RunState): Field {
     isLater ? whole(`rerack resume ${run.id} --from ${from}`) : undefined,
     sparesHosts ? whole(`rerack resume ${run.id} --failed-hosts`) : undefined,
   ];
+}
+
+function holdField({ status, heldUntil, locksHosts, lostLock, planFile, vars }: RunState): Field {
+  const plan = [planFile ?? ".", ...Object.entries(vars).flatMap(([name, value]) => ["--set", `${name}=${value}`])];
+  if (heldUntil)
+    return [
+      "Held",
+      `until ${localTime(heldUntil)}`,
+      whole(quoteCommand(["rerack", "free", ...(planFile ? plan : [])])),
+    ];
+  const canBeHeld = status === "failed" && locksHosts && planFile && !lostLock;
+  return ["Hold", canBeHeld ? whole(quoteCommand(["rerack", "hold", ...plan, "--for", "1d"])) : undefined];
 }
 
 function whole(text: string): Paragraph {

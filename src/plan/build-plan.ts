@@ -34,7 +34,7 @@ export function buildPlan(yaml: YamlFile, products: Product[], sources: Omit<Var
           yaml.fileOf ? dirname(yaml.fileOf(at)) : dir,
           path.replace(/^~(?=\/|$)/, () => sources.env.HOME ?? homedir()),
         );
-  const secrets = new SecretReader(sources.env, toPath, problems);
+  const secrets = new SecretReader(sources, toPath, problems);
   const hostReading = { yaml, secrets, problems, toPath };
   const stepReading = { yaml, kinds, problems, hostNames: hostNamesOf(expanded.hosts) };
   const ssh = readSsh(written.ssh, ["ssh"], hostReading);

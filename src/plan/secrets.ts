@@ -4,22 +4,33 @@ import type { YamlPath } from "../formats/yaml/file.ts";
 import { codeOf } from "../model/errors.ts";
 import type { Problems } from "./problems.ts";
 import type { WrittenSecret } from "./schema.ts";
+import { UNREAD, type VariableSources } from "./variables.ts";
 
 /** Reads a plan's passwords from where it says that they are, and keeps each for redaction. */
 export class SecretReader {
   readonly values: string[] = [];
   readonly #env: Record<string, string>;
+  readonly #onSecret: VariableSources["onSecret"];
   readonly #toPath: (written: string, at: YamlPath) => string;
   readonly #problems: Problems;
 
-  constructor(env: Record<string, string>, toPath: (written: string, at: YamlPath) => string, problems: Problems) {
+  constructor(
+    { env, onSecret }: Pick<VariableSources, "env" | "onSecret">,
+    toPath: (written: string, at: YamlPath) => string,
+    problems: Problems,
+  ) {
     this.#env = env;
+    this.#onSecret = onSecret;
     this.#toPath = toPath;
     this.#problems = problems;
   }
 
   read(written: WrittenSecret | undefined, path: YamlPath): string | undefined {
     if (written === undefined) return undefined;
+    if (this.#onSecret && typeof written !== "string") {
+      this.#onSecret("env" in written ? written : { file: this.#toPath(written.file, path) });
+      return UNREAD;
+    }
     const value =
       typeof written === "string"
         ? written

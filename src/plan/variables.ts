@@ -1,7 +1,12 @@
 import { didYouMean } from "../formats/suggest.ts";
+import { isSecretName } from "../redact/secret-names.ts";
 
 export const VARIABLE_NAME = /^[A-Za-z_]\w*$/;
+/** Stands for a secret that was not read. */
+export const UNREAD = "https://not-read.invalid";
 const MAX_VALUE_LENGTH = 100_000;
+
+export type SecretSource = { env: string } | { file: string };
 
 export interface VariableSources {
   /** An attempt's variables, which nothing overrules. */
@@ -10,6 +15,8 @@ export interface VariableSources {
   env: Record<string, string>;
   /** Those that a step is yet to set. Any other source gives them a value until then. */
   later?: string[];
+  /** For commands that log in nowhere: told where each password is kept, which then need not be there. */
+  onSecret?(source: SecretSource): void;
   /** The plan's `vars`. Only these may hold further variables. */
   defaults: Record<string, string>;
 }
@@ -54,6 +61,10 @@ export class Variables {
   #valueOf(name: string, within: string[]): string {
     const { attempt, set, env, defaults } = this.#sources;
     if (Object.hasOwn(attempt, name)) return attempt[name] ?? "";
+    if (this.#sources.onSecret && isSecretName(name) && !Object.hasOwn(defaults, name)) {
+      this.#sources.onSecret({ env: name });
+      return set[name] ?? env[name] ?? UNREAD;
+    }
     const known = this.used.get(name) ?? [set, env].find((source) => Object.hasOwn(source, name))?.[name];
     if (known === undefined && within.includes(name)) {
       throw new VariableError(`\${${name}} is defined by itself (${[...within, name].join(" > ")}). Give it a value.`);

@@ -47,10 +47,6 @@ export function identityOf(pid: number): ProcessIdentity {
   return { pid, startTime: statOf(pid)?.startTime ?? "", bootId: bootId() };
 }
 
-export function ownIdentity(): ProcessIdentity {
-  return identityOf(process.pid);
-}
-
 export function isAlive(identity: ProcessIdentity): boolean {
   return statOf(identity.pid)?.startTime === identity.startTime && bootId() === identity.bootId;
 }

@@ -1,5 +1,6 @@
-import { appendFileSync, mkdirSync, readFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { appendCommonFile } from "../files/sharing.ts";
 import { decodeText } from "../formats/decode.ts";
 import { quoteCommand } from "../formats/text.ts";
 import type { Host } from "../model/plan.ts";
@@ -104,8 +105,7 @@ export class HostKeys {
   #save(name: string, value: string): void {
     if (this.#saved(name) === value) return;
     try {
-      mkdirSync(dirname(this.#file), { recursive: true, mode: 0o700 });
-      appendFileSync(this.#file, `${name}\t${value}\n`, { mode: 0o600 });
+      appendCommonFile(this.#file, `${name}\t${value}\n`);
       this.#unsaved.delete(name);
     } catch {
       // On a full disk the key still holds for this run.

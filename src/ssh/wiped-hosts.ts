@@ -1,5 +1,6 @@
-import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { existsSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { appendCommonFile } from "../files/sharing.ts";
 import { fileNameOf } from "../formats/text.ts";
 import type { Host } from "../model/plan.ts";
 
@@ -21,10 +22,8 @@ export class WipedHosts {
   set(host: Host, isWiped: boolean): void {
     const file = this.#fileOf(host);
     try {
-      if (isWiped) {
-        mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
-        writeFileSync(file, "");
-      } else rmSync(file, { force: true });
+      if (isWiped) appendCommonFile(file, "");
+      else rmSync(file, { force: true });
     } catch {
       // It only saves time.
     }

@@ -1,8 +1,9 @@
 // A run's digest is in its folder. That of a pass is also kept by its plan, where retention does not reach.
-import { mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync, gzipSync } from "node:zlib";
-import { writeWhole } from "../files/json-file.ts";
+import { writeReadable } from "../files/json-file.ts";
+import { makeCommonFolder } from "../files/sharing.ts";
 import type { RunDigest } from "../model/digest.ts";
 import { planKey } from "./summaries.ts";
 
@@ -15,11 +16,11 @@ const KEPT_PASSES = 200;
 
 export function saveDigest(home: string, run: OfPlan & { dir: string }, digest: RunDigest): void {
   const packed = gzipSync(JSON.stringify(digest));
-  writeWhole(join(run.dir, IN_RUN_FOLDER), packed, 0o600);
+  writeReadable(join(run.dir, IN_RUN_FOLDER), packed);
   if (digest.status !== "passed") return;
   const dir = folderOfPlan(home, run);
-  mkdirSync(dir, { recursive: true, mode: 0o700 });
-  writeWhole(join(dir, digest.id + ENDING), packed, 0o600);
+  makeCommonFolder(dir);
+  writeReadable(join(dir, digest.id + ENDING), packed);
   for (const name of namesIn(dir).slice(KEPT_PASSES)) rmSync(join(dir, name), { force: true });
 }
 

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { isOwn } from "../files/sharing.ts";
 import type { RunState } from "../model/run-state.ts";
 import { UsageError } from "../model/usage-error.ts";
 import { folderOf, listIds, type Shelf } from "./folders.ts";
@@ -21,6 +22,7 @@ export function findRecord(home: string, id: string | undefined): Stored {
   const loop = run ? undefined : readLoop(dir);
   if (run) return { run };
   if (loop) return { loop };
+  if (!isOwn(dir)) throw new UsageError(`${dir} is another user's, and private. See the others: rerack runs`);
   throw new UsageError(`${dir} holds no readable event log. See the runs that do: rerack runs`);
 }
 

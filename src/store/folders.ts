@@ -1,5 +1,6 @@
-import { existsSync, mkdirSync, readdirSync } from "node:fs";
-import { join } from "node:path";
+import { chmodSync, existsSync, mkdirSync, readdirSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { isOwn, isShared, makeCommonFolder } from "../files/sharing.ts";
 import { codeOf } from "../model/errors.ts";
 import { UsageError } from "../model/usage-error.ts";
 import { homeProblem, MAKE_ROOM } from "./home.ts";
@@ -39,7 +40,10 @@ export function folderOf(home: string, shelf: Shelf, id: string): string {
 export function createFolder(home: string, shelf: Shelf, id: string): string {
   const dir = folderOf(home, shelf, id);
   try {
+    makeCommonFolder(dirname(dir));
     mkdirSync(dir, { recursive: true, mode: 0o700 });
+    // The group reads a run's record and reports. What is raw lies in private files and folders below.
+    if (shelf !== "collections" && isShared(dirname(dir))) chmodSync(dir, 0o2750);
   } catch (error) {
     throw new UsageError(
       `Cannot create ${dir} (${codeOf(error)}). ${homeProblem(home) ?? "Its disk took no more"}. ${MAKE_ROOM}`,
@@ -65,4 +69,9 @@ export function listIds(home: string, shelf: Shelf): string[] {
     if (codeOf(error) === "ENOENT") return [];
     throw new UsageError(`Cannot read ${join(home, shelf)} (${codeOf(error)}). Check RERACK_HOME and its permissions.`);
   }
+}
+
+/** For what needs a run's or a loop's private files, or changes its folder. */
+export function requireOwn({ id, dir }: { id: string; dir: string }, what: string): void {
+  if (!isOwn(dir)) throw new UsageError(`${id} is another user's, and only that user can ${what}.`);
 }

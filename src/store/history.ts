@@ -1,3 +1,4 @@
+import { isOwn } from "../files/sharing.ts";
 import { planKey, type StoredRun, storedRuns } from "./summaries.ts";
 
 const RUNS_WANTED = 20;
@@ -6,7 +7,7 @@ const RUNS_SEARCHED = 500;
 export interface History {
   /** The median time of a step's passes. */
   usualSeconds(step: { id: string; name: string }): number | undefined;
-  /** The work folder of the last install that was begun. */
+  /** The work folder of the last install that was begun, unless that is another user's. */
   installDir?: string;
   /** The version with which it last passed. */
   lastPassed?: string;
@@ -24,8 +25,9 @@ export function readHistory(home: string, plan: { planFile?: string; name: strin
     if ((earlier.length === RUNS_WANTED && lastPassed !== undefined) || ++searched === RUNS_SEARCHED) break;
   }
   const passes = earlier.flatMap((run) => run.steps.filter((step) => step.passed));
+  const installed = earlier.find((run) => run.installDir);
   return {
-    installDir: earlier.find((run) => run.installDir)?.installDir,
+    installDir: installed && isOwn(installed.dir) ? installed.installDir : undefined,
     lastPassed: lastPassed || undefined,
     usualSeconds({ id, name }) {
       // The name follows a step that was moved; the position follows one whose name holds a varied value.

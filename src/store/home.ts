@@ -1,6 +1,7 @@
-import { accessSync, constants, existsSync, mkdirSync, mkdtempSync, rmSync } from "node:fs";
+import { accessSync, constants, existsSync, mkdtempSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { freeBytes } from "../files/disk-space.ts";
+import { makeCommonFolder } from "../files/sharing.ts";
 import { codeOf } from "../model/errors.ts";
 
 /** Enough for a run's event log with its reserve, and for the start of its logs. */
@@ -9,9 +10,8 @@ const LEAST_BYTES = 1024 * 1024;
 /** Why no run can be recorded in this home just now. */
 export function homeProblem(home: string): string | undefined {
   try {
-    // A recursive mkdir reports a read-only disk as a missing folder.
     if (existsSync(home)) accessSync(home, constants.W_OK);
-    mkdirSync(join(home, "runs"), { recursive: true, mode: 0o700 });
+    makeCommonFolder(join(home, "runs"));
     rmSync(mkdtempSync(join(home, "runs", ".probe-")), { recursive: true });
     return freeBytes(home) < LEAST_BYTES ? `The disk of ${home} is full` : undefined;
   } catch (error) {

@@ -1,10 +1,13 @@
-import { closeSync, fsyncSync, openSync, readFileSync, rmSync, writeFileSync, writeSync } from "node:fs";
+import { closeSync, fchmodSync, fsyncSync, openSync, readFileSync, rmSync, writeFileSync, writeSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { readTail } from "../files/follow-file.ts";
+import { readableMode } from "../files/sharing.ts";
 import { now } from "../model/clock.ts";
 import { codeOf } from "../model/errors.ts";
+import type { ProcessIdentity } from "../model/event.ts";
 import { EVENT_VERSION } from "../model/event.ts";
 import { UsageError } from "../model/usage-error.ts";
+import { isStillWriting, startHeartbeat } from "./heartbeat.ts";
 
 export const EVENTS_FILE = "events.jsonl";
 const RESERVE_FILE = ".reserve";
@@ -14,11 +17,14 @@ const RESERVE_BYTES = 256 * 1024;
 export class Journal {
   readonly #descriptor: number;
   readonly #reserve: string;
+  readonly #endHeartbeat: () => void;
   #unwritten = Buffer.alloc(0);
 
   constructor(path: string) {
     this.#reserve = join(dirname(path), RESERVE_FILE);
     this.#descriptor = openSync(path, "a", 0o600);
+    if (readableMode(dirname(path)) !== 0o600) fchmodSync(this.#descriptor, 0o644);
+    this.#endHeartbeat = startHeartbeat(this.#descriptor);
     // A line torn by a crash must not swallow the next one.
     if (![undefined, 10].includes(readTail(path, 1)[0])) this.#unwritten = Buffer.from("\n");
     try {
@@ -38,6 +44,7 @@ export class Journal {
   }
 
   close(): void {
+    this.#endHeartbeat();
     this.#releaseReserve();
     this.#flush(false);
     closeSync(this.#descriptor);
@@ -88,13 +95,19 @@ export function parseEntry<Known extends Entry>(line: string): Known | undefined
   return entry;
 }
 
+/** One that is not there, or that is private to another user, is empty. */
 export function readJournal<Known extends Entry>(path: string): Known[] {
   try {
     return readFileSync(path, "utf8")
       .split("\n")
       .flatMap((line) => parseEntry<Known>(line) ?? []);
   } catch (error) {
-    if (codeOf(error) === "ENOENT" || codeOf(error) === "ENOTDIR") return [];
+    if (["ENOENT", "ENOTDIR", "EACCES"].includes(codeOf(error) ?? "")) return [];
     throw error;
   }
+}
+
+/** Whether the process that a run or a loop belongs to is still there, on this machine or another. */
+export function isOwnerAtWork({ owner, dir }: { owner: ProcessIdentity; dir: string }): boolean {
+  return isStillWriting(owner, join(dir, EVENTS_FILE));
 }

@@ -2,9 +2,9 @@ import { existsSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import type { ProcessIdentity } from "../model/event.ts";
 import type { Bisection, LoopState, RunSummary } from "../model/loop.ts";
-import { isAlive, NO_PROCESS } from "../process/process-tree.ts";
+import { NO_PROCESS } from "../process/process-tree.ts";
 import { REPORT_FILE } from "./folders.ts";
-import { type Entry, EVENTS_FILE, readJournal } from "./journal.ts";
+import { type Entry, EVENTS_FILE, isOwnerAtWork, readJournal } from "./journal.ts";
 
 const STOP_FILE = "stop";
 
@@ -39,6 +39,7 @@ export type LoopEventBody =
   | { type: "run-counted"; run: RunSummary; needsPerson: boolean }
   /** The lab refused it, and it is tried again under another id. */
   | { type: "run-withdrawn"; reason: string }
+  | { type: "hosts-awaited"; reason: string }
   /** It could not be resumed, so it says nothing of the lab, and is not counted. */
   | { type: "run-given-up" }
   | { type: "bisect-judged"; bisect: Bisection }
@@ -83,6 +84,9 @@ export function applyLoopEvent(loop: LoopRecord, event: LoopEvent): void {
       loop.refusals = (loop.refusals ?? 0) + 1;
       loop.pending = undefined;
       break;
+    case "hosts-awaited":
+      loop.refusals = (loop.refusals ?? 0) + 1;
+      break;
     case "run-given-up":
       loop.pending = undefined;
       break;
@@ -111,7 +115,7 @@ export function readLoop(dir: string): LoopRecord | undefined {
   };
   const loop = startLoopRecord(dir, first.type === "loop-started" ? first : unnamed);
   for (const event of events) applyLoopEvent(loop, event);
-  if (loop.status === "running" && !isAlive(loop.owner)) {
+  if (loop.status === "running" && !isOwnerAtWork(loop)) {
     const finishedAt = (events.at(-1) ?? first).at;
     Object.assign(loop, { status: "interrupted", reason: "The rerack process is gone.", finishedAt });
   }

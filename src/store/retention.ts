@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, renameSync, rmSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { usedBytes } from "../files/disk-space.ts";
+import { isOwn } from "../files/sharing.ts";
 import { formatDuration, formatSize } from "../formats/units.ts";
 import { codeOf } from "../model/errors.ts";
 import type { RetentionSettings } from "../model/plan.ts";
@@ -99,7 +100,7 @@ export function removeFolder(dir: string): void {
     // A full disk may have no room for the new name, and another rerack may have been quicker.
     if (codeOf(error) !== "ENOENT") rmSync(dir, { recursive: true, force: true });
   }
-  for (const name of readdirSync(shelf).filter((entry) => entry.startsWith(REMOVING))) {
+  for (const name of readdirSync(shelf).filter((entry) => entry.startsWith(REMOVING) && isOwn(join(shelf, entry)))) {
     rmSync(join(shelf, name), { recursive: true, force: true, maxRetries: 3 });
   }
 }

@@ -2,10 +2,10 @@ import { basename, dirname, join } from "node:path";
 import { readJson } from "../files/json-file.ts";
 import { EVENT_VERSION, type RunEvent } from "../model/event.ts";
 import { applyEvent, type RunState, runningStep, startState } from "../model/run-state.ts";
-import { isAlive, NO_PROCESS } from "../process/process-tree.ts";
+import { NO_PROCESS } from "../process/process-tree.ts";
 import { toolStatus } from "../process/supervised-tool.ts";
 import { INVOCATION_FILE } from "./folders.ts";
-import { EVENTS_FILE, readJournal } from "./journal.ts";
+import { EVENTS_FILE, isOwnerAtWork, readJournal } from "./journal.ts";
 
 type StoredInvocation = { plan?: { file: string }; call?: { tool: string } };
 
@@ -44,10 +44,10 @@ function withoutStart(dir: string, events: RunEvent[]): RunState {
 /** The run as it truly stands: one whose process is gone is `interrupted`, whatever its events say. */
 export function readRun(dir: string): RunState | undefined {
   const run = foldRun(dir);
-  if (run?.status !== "running" || isAlive(run.owner)) return run;
+  if (run?.status !== "running" || isOwnerAtWork(run)) return run;
   // It may have finished between the two looks.
   const settled = foldRun(dir) ?? run;
-  if (settled.status === "running" && !isAlive(settled.owner)) markAbandoned(settled);
+  if (settled.status === "running" && !isOwnerAtWork(settled)) markAbandoned(settled);
   return settled;
 }
 

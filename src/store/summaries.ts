@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { usedBytes } from "../files/disk-space.ts";
 import { sizeOf } from "../files/follow-file.ts";
-import { readJson, writeJson } from "../files/json-file.ts";
+import { readJson, writeReadable } from "../files/json-file.ts";
 import type { RunSummary } from "../model/loop.ts";
 import type { RetentionSettings } from "../model/plan.ts";
 import {
@@ -14,9 +14,8 @@ import {
   testCounts,
 } from "../model/run-state.ts";
 import { UsageError } from "../model/usage-error.ts";
-import { isAlive } from "../process/process-tree.ts";
 import { folderOf, listIds } from "./folders.ts";
-import { EVENTS_FILE } from "./journal.ts";
+import { EVENTS_FILE, isOwnerAtWork } from "./journal.ts";
 import { hasLiveTool, readRun } from "./runs.ts";
 import { readVariables } from "./variables.ts";
 
@@ -81,7 +80,7 @@ function describe(run: RunState): StoredRun {
   return {
     ...summarise(run),
     bytes: usedBytes(run.dir),
-    isBusy: run.status === "running" || hasLiveTool(run) || (!run.isSaved && isAlive(run.owner)),
+    isBusy: run.status === "running" || hasLiveTool(run) || (!run.isSaved && isOwnerAtWork(run)),
     causes: [...new Set(executions.flatMap((step) => step.diagnosis?.id ?? []))],
     installDir,
     // A run that was killed has no kubeconfig on record, and one that was moved has it elsewhere.
@@ -102,7 +101,8 @@ function serverOf(kubeconfig = ""): string | undefined {
 /** The event log stays the record. This is a cache, valid while the log has the same length and place. */
 export function cacheSummary(run: RunState): void {
   try {
-    writeJson(join(run.dir, SUMMARY_FILE), { logBytes: sizeOf(join(run.dir, EVENTS_FILE)), run: describe(run) });
+    const cached = { logBytes: sizeOf(join(run.dir, EVENTS_FILE)), run: describe(run) };
+    writeReadable(join(run.dir, SUMMARY_FILE), JSON.stringify(cached));
   } catch {
     // On a full disk, lists fold the event log instead.
   }
@@ -113,7 +113,7 @@ export function refreshSummary(dir: string): void {
   if (run) cacheSummary(run);
 }
 
-function readSummary(dir: string): StoredRun | undefined {
+export function readSummary(dir: string): StoredRun | undefined {
   const cached = readJson<{ logBytes: number; run: StoredRun }>(join(dir, SUMMARY_FILE));
   if (cached?.run?.dir === dir && cached.logBytes === sizeOf(join(dir, EVENTS_FILE))) return cached.run;
   try {

@@ -2,6 +2,7 @@ import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { capture } from "../engine/failure/capture.ts";
 import { writeBundle } from "../evidence/bundle.ts";
+import { isOwn } from "../files/sharing.ts";
 import type { HostCapture } from "../model/evidence.ts";
 import type { Lab } from "../model/lab.ts";
 import type { PlanSource } from "../model/plan.ts";
@@ -46,6 +47,7 @@ export function collectEvidence(
 
 /** The plan's latest install has the kubeconfig and the installer's state. It may still be running. */
 function lastWorkDir({ home, plan }: Lab): string | undefined {
-  for (const run of storedRuns(home)) if (planKey(run) === keyOf(plan) && run.installDir) return run.installDir;
+  for (const run of storedRuns(home))
+    if (planKey(run) === keyOf(plan) && run.installDir) return isOwn(run.dir) ? run.installDir : undefined;
   return undefined;
 }

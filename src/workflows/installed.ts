@@ -1,7 +1,8 @@
-import { lockKeys } from "../engine/lab/host-locks.ts";
+import { keysAsWritten } from "../engine/lab/lock-keys.ts";
 import type { Plan } from "../model/plan.ts";
 import { phaseOf } from "../model/step-id.ts";
 import { UsageError } from "../model/usage-error.ts";
+import { requireOwn } from "../store/folders.ts";
 import { otherUse } from "../store/last-use.ts";
 import { planKey, type StoredRun, storedRuns } from "../store/summaries.ts";
 import { keyOf } from "./prune.ts";
@@ -18,9 +19,10 @@ export function findInstall(home: string, plan: Plan): StoredRun & { installDir:
       continue;
     const { installDir } = run;
     if (!installDir) throw none(`Run ${run.id} has cleaned the plan's hosts, and installed nothing.`);
-    const later = otherUse(home, lockKeys(plan), run.id);
+    const later = otherUse(home, keysAsWritten(plan.hosts), run.id);
     if (later)
       throw none(`Run ${later.runId} has worked on ${later.names.join(", ")} since run ${run.id} installed them.`);
+    requireOwn(run, "run steps on its install, whose credentials are private");
     return { ...run, installDir };
   }
   throw new UsageError(`No run in ${home} has installed this plan yet. Do that first: rerack run`);

@@ -1,12 +1,13 @@
 import { existsSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { isOwn } from "../files/sharing.ts";
 import { noteOf } from "../model/event.ts";
 import type { Lab } from "../model/lab.ts";
 import type { Listener } from "../model/listener.ts";
 import type { LoopState } from "../model/loop.ts";
 import { type RunState, runningStep } from "../model/run-state.ts";
 import { notifyLoop, notifyRun, notifyStall } from "../output/notify.ts";
-import { isAlive } from "../process/process-tree.ts";
+import { isOwnerAtWork } from "../store/journal.ts";
 import { readRun } from "../store/runs.ts";
 import { planKey, storedRuns } from "../store/summaries.ts";
 import { keyOf } from "./prune.ts";
@@ -24,8 +25,8 @@ export function oweNotification(lab: Lab, dir: string): void {
   if (hasListeners(lab)) writeFileSync(join(dir, OWED_FILE), "");
 }
 
-export function isNotificationOwed({ dir, owner }: RunState): boolean {
-  return existsSync(join(dir, OWED_FILE)) && !isAlive(owner);
+export function isNotificationOwed(run: RunState): boolean {
+  return existsSync(join(run.dir, OWED_FILE)) && isOwn(run.dir) && !isOwnerAtWork(run);
 }
 
 /** Tells of a run's end, if the plan asks for that and it has not been told. A loop tells of refusals only as a stall. */

@@ -16,6 +16,8 @@ export interface RunOptions extends CheckOptions {
   signatures?: string[];
   attempts?: number;
   repeats?: number;
+  wait?: boolean;
+  holdOnFailure?: number;
 }
 
 export interface CaptureOptions {

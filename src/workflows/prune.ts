@@ -1,4 +1,5 @@
 import { statSync } from "node:fs";
+import { isMine } from "../files/sharing.ts";
 import { messageOf } from "../model/errors.ts";
 import type { Plan, RetentionSettings } from "../model/plan.ts";
 import { folderOf, listIds } from "../store/folders.ts";
@@ -24,7 +25,9 @@ export function findRemovals(
   }
   return [...byPlan].flatMap(([key, runs]) => {
     const limits = limitsOf(key, runs);
-    return limits ? chooseRemovals(runs, limits, Date.now(), findLargeFiles) : [];
+    // In a shared home each user keeps, and removes, only their own.
+    const own = runs.filter(({ dir }) => isMine(dir));
+    return limits ? chooseRemovals(own, limits, Date.now(), findLargeFiles) : [];
   });
 }
 
@@ -34,7 +37,8 @@ export function findOldFolders(home: string, ageSeconds: number): string[] {
     listIds(home, shelf).map((id) => folderOf(home, shelf, id)),
   );
   return folders.filter(
-    (dir) => Date.now() - statSync(dir).mtimeMs > ageSeconds * 1000 && readLoop(dir)?.status !== "running",
+    (dir) =>
+      isMine(dir) && Date.now() - statSync(dir).mtimeMs > ageSeconds * 1000 && readLoop(dir)?.status !== "running",
   );
 }
 

@@ -12,6 +12,8 @@ import { PRODUCTS } from "./products.ts";
 export interface Request {
   /** `RERACK_HOME`, which may not exist yet. */
   home: string;
+  /** The home whose locks count, where this one only stands in for it. */
+  locksHome?: string;
   env: Record<string, string>;
   /** Ends the work in good order. The reason "SIGTERM" gives that signal's exit code. */
   signal: AbortSignal;

@@ -1,9 +1,11 @@
 import { findStep } from "../engine/run/next-move.ts";
+import { isMine } from "../files/sharing.ts";
 import type { YamlFile } from "../formats/yaml/file.ts";
 import type { Lab } from "../model/lab.ts";
 import { lastExecution, lastFailure, type RunState, stepToResume } from "../model/run-state.ts";
 import { UsageError } from "../model/usage-error.ts";
 import { findRecord, latest, type Stored } from "../store/find.ts";
+import { newId, requireOwn } from "../store/folders.ts";
 import { isResumable, type LoopRecord, readLoop } from "../store/loops.ts";
 import { readRun } from "../store/runs.ts";
 import { continueLoop } from "./loop/loop.ts";
@@ -13,6 +15,7 @@ import { resolveStep } from "./plans/choose-steps.ts";
 import { type Invocation, planOf, readInvocation, rereadPlan } from "./plans/invocation.ts";
 import { fingerprintOf } from "./plans/open-plan.ts";
 import { clearForStart } from "./preflight.ts";
+import { inTurn } from "./rack.ts";
 import { type Request, withLab } from "./request.ts";
 import { concludeRun, refuseUnlessResumable, startOrResume, stillRunning } from "./single-run.ts";
 
@@ -29,6 +32,7 @@ export interface ResumeOptions extends RunOptions {
 /** Goes on with a run or a loop: the one with this id or folder, or else the latest. */
 export async function resume(request: Request, id: string | undefined, options: ResumeOptions): Promise<Stored> {
   const found = id === undefined ? latestWork(request.home, options) : findRecord(request.home, id);
+  requireOwn("loop" in found ? found.loop : found.run, "resume it");
   return "loop" in found
     ? { loop: await resumeLoop(request, found.loop, options) }
     : { run: await resumeRun(request, found.run, options) };
@@ -37,9 +41,9 @@ export async function resume(request: Request, id: string | undefined, options: 
 /** The latest run, or the loop that it belongs to. Older work is resumed only by its id: its hosts may have moved on. */
 function latestWork(home: string, { from, failedHosts }: ResumeOptions): Stored {
   // A refused run touched no host, and may have been refused by the very lock of the one that is meant.
-  const run = latest(home, "runs", (dir) => [readRun(dir)].find((one) => one?.status !== "refused"));
+  const run = latest(home, "runs", (dir) => [readRun(dir)].find((one) => isMine(dir) && one?.status !== "refused"));
   const loop = latest(home, "loops", (dir) =>
-    [readLoop(dir)].find((one) => one && (!run || one.id === run.loopId || one.id > run.id)),
+    [readLoop(dir)].find((one) => one && isMine(dir) && (!run || one.id === run.loopId || one.id > run.id)),
   );
   if (loop && from === undefined && !failedHosts) return { loop };
   return run ? { run } : findRecord(home, undefined);
@@ -84,7 +88,9 @@ function resumeRun(request: Request, run: RunState, flags: ResumeOptions): Promi
     if ((!from || hosts) && given.force) requireSamePlace(lab, run);
     await clearForStart(request, lab, options);
     const order = { id: run.id, dir: run.dir, invocation, from, hosts, force: given.force };
-    return concludeRun(request, lab, await startOrResume(request, lab, order), options);
+    const goOn = (keptBy?: string): Promise<RunState> => startOrResume(request, lab, { ...order, keptBy });
+    const resumed = await (options.wait ? inTurn(request, lab, { id: newId(), resumedId: run.id }, goOn) : goOn());
+    return concludeRun(request, lab, resumed, options);
   });
 }
 

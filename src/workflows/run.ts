@@ -6,6 +6,7 @@ import { type Invocation, invocationOf, invocationOfPart, planOf } from "./plans
 import type { WrappedCall } from "./plans/wrapper-plan.ts";
 import { clearForStart } from "./preflight.ts";
 import { previewSteps, type StepPreview } from "./preview.ts";
+import { inTurn } from "./rack.ts";
 import { type Request, withLab } from "./request.ts";
 import { concludeRun, startOrResume } from "./single-run.ts";
 
@@ -57,8 +58,12 @@ function runOnce(request: Request, invocation: Invocation, yaml?: YamlFile): Pro
   const { options } = invocation;
   return withLab(request, planOf(request, invocation, yaml), options, async (lab) => {
     await clearForStart(request, lab, options);
-    const id = newId(request.home);
-    const run = await startOrResume(request, lab, { id, dir: folderOf(request.home, "runs", id), invocation });
+    const start = (keptBy?: string): Promise<RunState> => {
+      // Only now, so that the order of ids stays the order of runs.
+      const id = newId(request.home);
+      return startOrResume(request, lab, { id, dir: folderOf(request.home, "runs", id), invocation, keptBy });
+    };
+    const run = await (options.wait ? inTurn(request, lab, { id: newId() }, start) : start());
     return concludeRun(request, lab, run, options);
   });
 }

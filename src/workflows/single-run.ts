@@ -1,9 +1,9 @@
-import { describeConflict, lockKeys } from "../engine/lab/host-locks.ts";
 import { provideRelease } from "../engine/lab/release.ts";
 import { continueRun, startRun } from "../engine/run/carry-out.ts";
 import type { Releases } from "../engine/run/releases.ts";
 import { findObstacle } from "../engine/run/restore.ts";
 import type { RunSettings } from "../engine/run/run.ts";
+import { HostsTaken, RunLock } from "../engine/run/run-lock.ts";
 import { quoteCommand } from "../formats/text.ts";
 import type { Lab } from "../model/lab.ts";
 import { type RunState, stepToResume } from "../model/run-state.ts";
@@ -11,7 +11,6 @@ import { UsageError } from "../model/usage-error.ts";
 import { renderJunit } from "../output/junit.ts";
 import { renderRunReport } from "../output/report/run-page.ts";
 import { createFolder } from "../store/folders.ts";
-import { lock } from "../store/locks.ts";
 import { foldRun, hasLiveTool, readRun } from "../store/runs.ts";
 import { notifyOfEarlierRuns, notifyOfRun, oweNotification, stallListener } from "./notify.ts";
 import type { RunOptions } from "./options.ts";
@@ -19,6 +18,7 @@ import { exportTestArtifacts, replaceArtifacts } from "./out-folder.ts";
 import { type Invocation, saveInvocation } from "./plans/invocation.ts";
 import { signatureDirsOf } from "./preflight.ts";
 import { applyRetention } from "./prune.ts";
+import { locksOf } from "./rack.ts";
 import type { Request } from "./request.ts";
 
 export interface RunOrder {
@@ -26,6 +26,8 @@ export interface RunOrder {
   dir: string;
   invocation: Invocation;
   loopId?: string;
+  /** The id under which its hosts have been kept for it. */
+  keptBy?: string;
   /** What the loop's runs hand on to one another. */
   releases?: Releases;
   /** The id of the step to go on from. */
@@ -48,40 +50,48 @@ export class CannotResume extends UsageError {
 
 /** The one way to a run's end: starts the run, or takes it on from where its folder says that it stands. */
 export async function startOrResume(request: Request, lab: Lab, order: RunOrder): Promise<RunState> {
+  const { id, dir, loopId, keptBy } = order;
+  const { signal, onMessage } = request;
+  const lock = new RunLock(locksOf(request), { id, dir, keptBy, isOfLoop: loopId !== undefined, signal, onMessage });
+  try {
+    return await carryOutOrder(request, lab, order, lock);
+  } finally {
+    await lock.release();
+  }
+}
+
+async function carryOutOrder(request: Request, lab: Lab, order: RunOrder, lock: RunLock): Promise<RunState> {
   const { id, dir, invocation, loopId, from, force } = order;
   if (!loopId) await notifyOfEarlierRuns(request, lab, id);
   const begun = foldRun(dir);
   if (!begun) {
     saveInvocation(createFolder(request.home, "runs", id), invocation);
     oweNotification(lab, dir);
-    return startRun(lab, await settingsOf(request, lab, order), {
+    return startRun(lab, await settingsOf(request, lab, order, lock), {
       id,
       dir,
       loopId,
       vars: invocation.options.set ?? {},
     });
   }
-  const release = await lockForResume(lab, begun);
-  try {
-    // Another process may have resumed it before this one had the lock.
-    refuseUnlessResumable(readRun(dir) ?? begun, from);
-    const run = foldRun(dir) ?? begun;
-    const obstacle = force || hasLiveTool(run) ? undefined : await findObstacle(lab, run, from);
-    if (obstacle) throw new CannotResume(obstacle);
-    // Not in the run, which a release that cannot be had just now would end.
-    if (run.release) await provideRelease({ lab, signal: request.signal, onProgress: request.onMessage }, run.release);
-    saveInvocation(dir, invocation);
-    oweNotification(lab, dir);
-    return await continueRun(lab, await settingsOf(request, lab, order), run, order);
-  } finally {
-    release();
-  }
+  await lockForResume(lab, begun, lock);
+  // Another process may have resumed it before this one had the lock.
+  refuseUnlessResumable(readRun(dir) ?? begun, from);
+  const run = foldRun(dir) ?? begun;
+  const obstacle = force || hasLiveTool(run) ? undefined : await findObstacle(lab, run, from);
+  if (obstacle) throw new CannotResume(obstacle);
+  // Not in the run, which a release that cannot be had just now would end.
+  if (run.release) await provideRelease({ lab, signal: request.signal, onProgress: request.onMessage }, run.release);
+  saveInvocation(dir, invocation);
+  oweNotification(lab, dir);
+  return continueRun(lab, await settingsOf(request, lab, order, lock), run, order);
 }
 
 async function settingsOf(
   request: Request,
   lab: Lab,
   { invocation, loopId, releases }: RunOrder,
+  lock: RunLock,
 ): Promise<RunSettings> {
   const { options } = invocation;
   return {
@@ -92,16 +102,16 @@ async function settingsOf(
     listeners: [...((await request.listeners?.(lab.plan)) ?? []), stallListener(request, lab)],
     renderers: { report: renderRunReport, junit: renderJunit },
     releases,
-    signal: request.signal,
+    lock,
+    holdSeconds: options.holdOnFailure,
     exitSignal: request.exitSignal,
   };
 }
 
-async function lockForResume(lab: Lab, { id, name, dir, attempts }: RunState): Promise<() => void> {
-  const { plan } = await lab.at(attempts.at(-1)?.workDir).readConfigs();
-  const locking = await lock(lab.home, { id, name, dir, keys: { [`run ${id}`]: "this run", ...lockKeys(plan) } });
-  if ("holder" in locking) throw new UsageError(describeConflict(locking));
-  return locking.release;
+async function lockForResume(lab: Lab, { attempts }: RunState, lock: RunLock): Promise<void> {
+  await lock.take(await lab.at(attempts.at(-1)?.workDir).readConfigs(), { isResumed: true }).catch((error) => {
+    throw error instanceof HostsTaken ? new UsageError(error.message) : error;
+  });
 }
 
 export function refuseUnlessResumable(run: RunState, from: string | undefined): void {

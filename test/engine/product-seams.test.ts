@@ -8,9 +8,11 @@ import { capture } from "../../src/engine/failure/capture.ts";
 import { openLab } from "../../src/engine/lab/open-lab.ts";
 import { continueRun, startRun } from "../../src/engine/run/carry-out.ts";
 import { findObstacle } from "../../src/engine/run/restore.ts";
+import { RunLock } from "../../src/engine/run/run-lock.ts";
 import { commandStep } from "../../src/hosts/command/step.ts";
 import { basePlan } from "../../src/plan/base-plan.ts";
 import { createFolder, newId } from "../../src/store/folders.ts";
+import { Locks } from "../../src/store/locks/locks.ts";
 import { chooseRemovals } from "../../src/store/retention.ts";
 import { foldRun } from "../../src/store/runs.ts";
 import { storedRuns } from "../../src/store/summaries.ts";
@@ -44,11 +46,11 @@ function setUp(planned, product = {}, box = sandbox()) {
     listeners: [],
     renderers: { report: () => "", junit: () => "" },
     signatureDirs: [],
-    signal: controller.signal,
+    lock: new RunLock(new Locks(box.state, box.env), { id: "run", dir: "", signal: controller.signal }),
   };
   const start = (id = newId()) =>
     startRun(opened, settings, { id, dir: createFolder(box.state, "runs", id), vars: {} });
-  const resume = (run, from) => continueRun(opened, settings, run, from);
+  const resume = (run, from) => continueRun(opened, settings, run, { from });
   return { box, opened, settings, start, resume, interrupt: () => controller.abort() };
 }
 

@@ -36,7 +36,11 @@ export async function soakWithKills({ runs, seed, longestLifeMs, flags = [] }) {
       clearTimeout(timer);
       if (signal) kills++;
       // The tool of a killed run can fill the disk again before the next rerack has its lock.
-      else assert.ok(exitCode <= 1 || /ENOSPC/.test(stderr), `rerack exited ${exitCode}:\n${stderr.slice(-2000)}`);
+      else
+        assert.ok(
+          exitCode <= 1 || /ENOSPC| is full/.test(stderr),
+          `rerack exited ${exitCode}:\n${stderr.slice(-2000)}`,
+        );
     }
     rmSync(join(lab.home, "filler"), { force: true });
     return { kills, ...(await audit(lab, faults)) };

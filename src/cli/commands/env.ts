@@ -4,6 +4,7 @@ import { quoteCommand } from "../../formats/text.ts";
 import type { RunState } from "../../model/run-state.ts";
 import { UsageError } from "../../model/usage-error.ts";
 import { findRecord } from "../../store/find.ts";
+import { requireOwn } from "../../store/folders.ts";
 import { storedRuns } from "../../store/summaries.ts";
 import { readVariables } from "../../store/variables.ts";
 import { rerackHome } from "../parse/environment.ts";
@@ -15,6 +16,7 @@ export async function envCommand(id: string | undefined, { json }: CommonOptions
   const found = findRecord(rerackHome(), id ?? latestInstall());
   if (!("run" in found))
     throw new UsageError(`${found.loop.id} is a loop. Name one of its runs: rerack runs --loop ${found.loop.id}`);
+  requireOwn(found.run, "read its kubeconfig");
   const kubeconfig = kubeconfigOf(found.run);
   if (!kubeconfig)
     throw new UsageError(`Run ${found.run.id} has no kubeconfig. See how far it got: rerack show ${found.run.id}`);

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { UsageError } from "../../model/usage-error.ts";
 import { findRecord } from "../../store/find.ts";
-import { folderOf, listIds } from "../../store/folders.ts";
+import { folderOf, listIds, requireOwn } from "../../store/folders.ts";
 import { type LoopRecord, type LoopRules, readLoop, requestStop } from "../../store/loops.ts";
 import { loopPlan } from "../../workflows/loop/loop.ts";
 import { followReleases } from "../../workflows/loop/over-builds.ts";
@@ -49,6 +49,7 @@ function stopLoop(planOrId: string | undefined, { json }: TerminalOptions): numb
     throw new UsageError(
       `Both ${loop.id} (${loop.name}) and ${another.id} (${another.name}) are running. Name the plan or the id.`,
     );
+  requireOwn(loop, "stop it. To keep it off the hosts: rerack hold --for 1d");
   requestStop(loop.dir);
   if (json) printJson({ id: loop.id, stopping: true });
   else print(`Loop ${loop.id} will end after its current run.`);

@@ -1,12 +1,12 @@
 import { join } from "node:path";
-import { writeWhole } from "../../files/json-file.ts";
+import { writeReadable, writeWhole } from "../../files/json-file.ts";
 import type { RunState } from "../../model/run-state.ts";
 import { UsageError } from "../../model/usage-error.ts";
 import { renderJunit } from "../../output/junit.ts";
 import { renderMarkdown } from "../../output/markdown.ts";
 import { renderRunReport } from "../../output/report/run-page.ts";
 import { findRecord } from "../../store/find.ts";
-import { JUNIT_FILE, REPORT_FILE } from "../../store/folders.ts";
+import { JUNIT_FILE, REPORT_FILE, requireOwn } from "../../store/folders.ts";
 import { exportLoopReports, writeLoopReports } from "../../workflows/loop/reports.ts";
 import { prepareOutFolder, replaceArtifacts } from "../../workflows/out-folder.ts";
 import { rerackHome } from "../parse/environment.ts";
@@ -25,6 +25,7 @@ export async function reportCommand(
     else print(renderMarkdown(found.run));
     return 0;
   }
+  if (out === undefined) requireOwn("run" in found ? found.run : found.loop, "write to its folder. Give --out DIR");
   prepareOutFolder(out);
   const files =
     "run" in found
@@ -40,8 +41,9 @@ export async function reportCommand(
 function writeRunReports(run: RunState, out: string | undefined): { report: string; junit: string } {
   const dir = out ?? run.dir;
   const files = { report: join(dir, REPORT_FILE), junit: join(dir, JUNIT_FILE) };
-  writeWhole(files.report, renderRunReport(run));
-  writeWhole(files.junit, renderJunit(run));
+  const write = out === undefined ? writeReadable : writeWhole;
+  write(files.report, renderRunReport(run));
+  write(files.junit, renderJunit(run));
   replaceArtifacts({ bundle: run.bundle }, out, printMessage);
   return files;
 }

@@ -5,7 +5,9 @@ import { constants, tmpdir } from "node:os";
 import { join } from "node:path";
 import { isatty } from "node:tty";
 import { missingTool } from "../../checks/this-machine.ts";
+import { mayLockHosts } from "../../engine/lab/lock-keys.ts";
 import { EXIT } from "../../model/exit-code.ts";
+import { Refusal } from "../../model/usage-error.ts";
 import { basePlan } from "../../plan/base-plan.ts";
 import { findProgram } from "../../process/find-program.ts";
 import { homeProblem, MAKE_ROOM } from "../../store/home.ts";
@@ -44,8 +46,18 @@ export async function wrapCommand(
   // The bare tool asks at the terminal also when its output goes to `tee`.
   const request = { ...usual, isAttended: () => isatty(0) };
   const home = usableHome(request.home);
-  if (!home) return runStraightThrough(tool, args, cwd);
-  return exitCodeFor({ run: await wrapCall({ ...request, home }, { tool, args, cwd }, options) }, request);
+  if (!home && mayLockHosts(wrapperPlan({ tool, args, cwd }, options)))
+    throw new Refusal(`The call may reinstall hosts, and without a record it cannot lock them. ${MAKE_ROOM}`);
+  if (!home) {
+    printMessage(
+      `${homeProblem(request.home)}, so the tool runs by itself, with no checks and no record. ${MAKE_ROOM}`,
+    );
+    return runStraightThrough(tool, args, cwd);
+  }
+  return exitCodeFor(
+    { run: await wrapCall({ ...request, home, locksHome: request.home }, { tool, args, cwd }, options) },
+    request,
+  );
 }
 
 /** The bare tool needs no room of rerack's, so the lack of it must not stop a wrapped one. */
@@ -62,7 +74,6 @@ function usableHome(home: string): string | undefined {
   } catch {
     // That disk is no better.
   }
-  printMessage(`${problem}, so the tool runs by itself, with no checks and no record. ${MAKE_ROOM}`);
   return undefined;
 }
 

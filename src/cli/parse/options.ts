@@ -3,6 +3,8 @@ import { InvalidArgumentError, Option } from "commander";
 import { parseDuration, parseSize } from "../../formats/units.ts";
 import { UsageError } from "../../model/usage-error.ts";
 
+const LONGEST_HOLD_SECONDS = 365 * 86_400;
+
 export interface CommonOptions {
   json?: boolean;
 }
@@ -25,6 +27,12 @@ export function duration(text: string): number {
   if (seconds === undefined)
     throw new InvalidArgumentError("Expected a duration with its unit, such as 90s, 20m or 12h.");
   return seconds;
+}
+
+export function holdTime(text: string): number {
+  const seconds = duration(text);
+  if (seconds > 0 && seconds <= LONGEST_HOLD_SECONDS) return seconds;
+  throw new InvalidArgumentError("Expected more than 0, and at most 365d.");
 }
 
 export function size(text: string): number {
@@ -78,6 +86,8 @@ export const option = {
   skipCheck: (): Option => new Option("--skip-check <id>", "leave out this check (repeatable)").argParser(commaList),
   signatures: (): Option =>
     new Option("--signatures <dir>", "a folder of your own signatures (repeatable)").argParser(paths),
+  hosts: (): Option => new Option("--hosts <names>", "only these hosts or roles").argParser(commaList),
+  wait: (): Option => new Option("--wait", "queue for hosts that are locked or held"),
   verbose: (): Option => new Option("--verbose", "show the tools' output in place of the live steps"),
   attempts: (): Option => new Option("--attempts <n>", "overrule the plan's retry.attempts").argParser(wholeNumber(1)),
 };
@@ -93,6 +103,10 @@ export function stepOptions(): Option[] {
     new Option("--repeats <n>", "how often a step may be repeated after a transient fault").argParser(wholeNumber(0)),
     option.offline(),
     option.signatures(),
+    option.wait(),
+    new Option("--hold-on-failure <duration>", "after a failure, keep all runs off the hosts for this long").argParser(
+      holdTime,
+    ),
   ];
 }
 

@@ -3,9 +3,8 @@ import { followFile, sizeOf } from "../../files/follow-file.ts";
 import { splitLines } from "../../formats/lines.ts";
 import type { RunEvent } from "../../model/event.ts";
 import { applyEvent, type RunState, startState } from "../../model/run-state.ts";
-import { isAlive } from "../../process/process-tree.ts";
 import { sleep } from "../../process/timers.ts";
-import { EVENTS_FILE, parseEntry } from "../../store/journal.ts";
+import { EVENTS_FILE, isOwnerAtWork, parseEntry } from "../../store/journal.ts";
 import { chooseListeners } from "./listeners.ts";
 
 const POLL_SECONDS = 0.2;
@@ -28,7 +27,7 @@ export async function followRun(dir: string): Promise<void> {
     readBytes += chunk.length;
   });
   const isOver = (): boolean =>
-    readBytes >= sizeOf(log) && (!seen.run || seen.run.isSaved === true || !isAlive(seen.run.owner));
+    readBytes >= sizeOf(log) && (!seen.run || seen.run.isSaved === true || !isOwnerAtWork({ ...seen.run, dir }));
   do await sleep(POLL_SECONDS);
   while (!isOver());
   await follower.stop();

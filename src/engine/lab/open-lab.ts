@@ -3,7 +3,7 @@ import { placeholders } from "../../checks/placeholders.ts";
 import { planCheck } from "../../checks/plan-commands.ts";
 import { assetsFolder, freeDisk, toolFound } from "../../checks/this-machine.ts";
 import type { Check } from "../../model/check.ts";
-import type { Lab, ReleaseTools } from "../../model/lab.ts";
+import type { Lab, LabLock, ReleaseTools } from "../../model/lab.ts";
 import type { Host, Plan, PlanSource } from "../../model/plan.ts";
 import type { ConfigReading, Product } from "../../model/product.ts";
 import type { HostKeyChange } from "../../model/ssh.ts";
@@ -33,6 +33,7 @@ export function openLab(source: PlanSource, options: LabOptions): Lab {
   let onKeyChange: ((change: HostKeyChange) => void) | undefined;
   const ssh = createSsh({ home, env: options.env, secrets, onKeyChange: (change) => onKeyChange?.(change) });
   let release: ReleaseTools | undefined;
+  let lock: LabLock | undefined;
   const runFacts: Facts = new Map();
   const hostsInConfigs = new Map<Product, Host[]>();
 
@@ -51,7 +52,7 @@ export function openLab(source: PlanSource, options: LabOptions): Lab {
     const filled = variables || release ? source.fill({ ...release?.variables, ...variables }) : source.plan;
     const found = products.flatMap((product) => hostsInConfigs.get(product) ?? []);
     const { known, ...own } = mergeHosts(filled, found);
-    const env: Lab["env"] = { ...options.env, ...release?.variables, ...variables };
+    const env: Lab["env"] = { ...options.env, ...lock?.variables, ...release?.variables, ...variables };
     if (release?.binDir) env.PATH = `${release.binDir}:${env.PATH ?? ""}`;
     const lab: Lab = {
       ...{ products, allProducts, ssh, secrets, env, offline, home, workDir },
@@ -76,6 +77,10 @@ export function openLab(source: PlanSource, options: LabOptions): Lab {
       useRelease(tools) {
         release = tools;
       },
+      useLock(taken) {
+        lock = taken;
+      },
+      confirmLock: async () => lock?.confirm(),
       onHostKeyChange(listener) {
         onKeyChange = listener;
       },

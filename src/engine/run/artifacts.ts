@@ -1,7 +1,8 @@
-import { existsSync } from "node:fs";
+import { chmodSync, existsSync } from "node:fs";
 import { join, relative } from "node:path";
 import { writeBundle } from "../../evidence/bundle.ts";
-import { writeWhole } from "../../files/json-file.ts";
+import { writeReadable } from "../../files/json-file.ts";
+import { readableMode } from "../../files/sharing.ts";
 import { messageOf } from "../../model/errors.ts";
 import type { Artifacts } from "../../model/event.ts";
 import type { RunState } from "../../model/run-state.ts";
@@ -37,7 +38,7 @@ function needsBundle({ status, attempts }: RunState): boolean {
 
 function saveText(path: string, render: () => string): string | undefined {
   try {
-    writeWhole(path, render());
+    writeReadable(path, render());
     return path;
   } catch {
     return undefined;
@@ -58,6 +59,7 @@ async function pack({ lab, state }: Run, file: string): Promise<string | undefin
       maxFileBytes: lab.plan.collect.maxFileBytes,
       signal: new AbortController().signal,
     });
+    if (existsSync(file)) chmodSync(file, readableMode(state.dir));
     return problem;
   } catch (error) {
     return `The bundle could not be written: ${messageOf(error)}`;

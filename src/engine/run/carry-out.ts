@@ -1,14 +1,15 @@
 import { packageVersion } from "../../files/package-files.ts";
+import { messageOf } from "../../model/errors.ts";
 import type { RunEnd, RunStart, StepOutline } from "../../model/event.ts";
 import { EXIT, exitCodeOf, interruptionExitCode } from "../../model/exit-code.ts";
 import type { Lab } from "../../model/lab.ts";
-import { mainSteps, type Plan } from "../../model/plan.ts";
+import { mainSteps, type Plan, stepsOfRun } from "../../model/plan.ts";
 import type { RunState } from "../../model/run-state.ts";
 import { phaseOf } from "../../model/step-id.ts";
-import { ownIdentity } from "../../process/process-tree.ts";
+import { Refusal } from "../../model/usage-error.ts";
+import { ownIdentity } from "../../process/presence.ts";
 import { type History, readHistory } from "../../store/history.ts";
-import { lock } from "../../store/locks.ts";
-import { describeConflict, lockKeys } from "../lab/host-locks.ts";
+import { mayLockHosts } from "../lab/lock-keys.ts";
 import { drive } from "./drive.ts";
 import { breakOff, finish, recordAbruptEnd } from "./end.ts";
 import { pickUpFinally, runFinally } from "./finally.ts";
@@ -23,9 +24,11 @@ export async function startRun(
   identity: Pick<RunStart, "id" | "dir" | "vars" | "loopId">,
 ): Promise<RunState> {
   const { plan } = lab;
+  const reinstalls = stepsOfRun(plan).some((step) => step.reinstalls.length > 0);
   // A wrapped tool without checks starts at once, and its configs are read meanwhile.
-  const configsRead = lab.at(undefined).readConfigs({ isUnchecked: !settings.checks });
-  if (settings.checks || !plan.wrapped) await configsRead;
+  const configsRead = lab.at(undefined).readConfigs({ isUnchecked: !settings.checks && !reinstalls });
+  if (settings.checks || mayLockHosts(plan)) await configsRead;
+  const refusal = mayLockHosts(plan) ? await lockHosts(await configsRead, settings) : undefined;
   const history = historyOf(lab);
   const start = {
     ...identity,
@@ -36,15 +39,27 @@ export async function startRun(
     wrapped: plan.wrapped,
     isPartial: plan.only?.workDir === undefined ? undefined : true,
     hosts: lab.at(undefined).knownHosts.map(({ name, role }) => ({ name, role })),
+    locksHosts: settings.lock.hasHosts || undefined,
     outline: outlineOf(plan, history),
     maxAttempts: plan.retry.attempts,
     retention: plan.retention,
   };
   const run = new Run(lab, settings, { from: { start }, configsRead, history });
-  const locking = await lock(lab.home, { ...identity, name: plan.name, keys: lockKeys(run.labNow().plan) });
-  if ("holder" in locking)
-    return finish(run, { status: "refused", exitCode: EXIT.refused, message: describeConflict(locking) });
-  return carryOut(run).finally(locking.release);
+  if (refusal && !run.signal.aborted)
+    return finish(run, { status: "refused", exitCode: EXIT.refused, message: refusal });
+  return carryOut(run);
+}
+
+/** Gives the reason for a refusal. */
+async function lockHosts(lab: Lab, { lock }: RunSettings): Promise<string | undefined> {
+  try {
+    await lock.take(lab);
+    if (!lab.plan.wrapped) await lock.requireStore();
+    return undefined;
+  } catch (error) {
+    if (error instanceof Refusal) return error.message;
+    throw error;
+  }
 }
 
 /** The caller holds the run's locks, and has read the lab's configs. */
@@ -79,15 +94,17 @@ function outlineOf(plan: Plan, history: History): StepOutline[] {
 async function carryOut(run: Run): Promise<RunState> {
   const over = new AbortController();
   const acknowledge = (): void => {
-    const message = "Interrupted: stopping and saving the evidence. Ctrl-C again leaves at once.";
+    const message = run.lock.lost.aborted
+      ? "The lock on the hosts is lost: stopping and saving the evidence."
+      : "Interrupted: stopping and saving the evidence. Ctrl-C again leaves at once.";
     if (run.state.status === "running") run.record({ type: "warning", message });
   };
   run.signal.addEventListener("abort", acknowledge, { signal: over.signal });
   run.settings.exitSignal?.addEventListener("abort", () => recordAbruptEnd(run), { signal: over.signal });
   try {
-    const end = await reachEnd(run).catch((error) => breakOff(run, error));
+    const end = unlessLockIsLost(run, await reachEnd(run).catch((error) => breakOff(run, error)));
     await runFinally(run, end.status);
-    return await finish(run, end);
+    return await finish(run, { ...end, heldUntil: await holdOnFailure(run, end) });
   } finally {
     over.abort();
   }
@@ -100,4 +117,20 @@ async function reachEnd(run: Run): Promise<RunEnd> {
   const status = await drive(run);
   const exitCode = status === "interrupted" ? interruptionExitCode(run.signal) : exitCodeOf(run.state, status);
   return { status, exitCode };
+}
+
+function unlessLockIsLost({ lock }: Run, end: RunEnd): RunEnd {
+  if (!lock.lost.aborted || end.status === "passed") return end;
+  return { status: "failed", exitCode: EXIT.failed, message: lock.lost.reason, lostLock: true };
+}
+
+async function holdOnFailure(run: Run, { status, lostLock }: RunEnd): Promise<string | undefined> {
+  const { holdSeconds } = run.settings;
+  if (!holdSeconds || status !== "failed" || lostLock) return undefined;
+  try {
+    return await run.lock.hold(run.state.name, holdSeconds);
+  } catch (error) {
+    run.record({ type: "warning", message: `No hold was taken. ${messageOf(error)}` });
+    return undefined;
+  }
 }

@@ -17,7 +17,7 @@ import { anyFailed, checkAtStart, checkBefore, checkLeftovers } from "./checks.t
 import { keepJournals } from "./digest.ts";
 import { hasOnlyPrepared, type Move, nextMove } from "./next-move.ts";
 import type { Run } from "./run.ts";
-import { takeHosts } from "./take-hosts.ts";
+import { requireNoHold, takeHosts } from "./take-hosts.ts";
 
 type Status = RunEnd["status"];
 
@@ -39,6 +39,7 @@ async function make(move: Exclude<Move, { type: "end-run" }>, run: Run): Promise
     case "start-attempt":
       await pauseAfterFailure(run);
       if (run.signal.aborted) break;
+      if (run.state.attempts.length > 0 && !(await mayGoOn(run, () => requireNoHold(run)))) break;
       if (run.settings.needsRoom) requireRoom(run);
       startAttempt(run);
       break;
@@ -71,7 +72,7 @@ async function runStep(run: Run, step: Step): Promise<Status | undefined> {
   const results = await checkBefore(run, step);
   if (run.signal.aborted) return undefined;
   if (!anyFailed(results)) {
-    if (phaseOf(step.id) !== "prepare" && !run.lab.plan.only?.workDir) await takeHosts(run);
+    if (phaseOf(step.id) !== "prepare" && !(await mayGoOn(run, () => takeHosts(run)))) return undefined;
     startExecution(run, step);
     await expectReboots(run, step);
     await execute(run, step.id);
@@ -84,6 +85,14 @@ async function runStep(run: Run, step: Step): Promise<Status | undefined> {
   }
   failChecks(run, step.id, `Check before ${step.name}`, results);
   return undefined;
+}
+
+/** Gives false where the run was interrupted, or lost its lock, while `prepare` waited for the lock store. */
+async function mayGoOn(run: Run, prepare: () => Promise<void>): Promise<boolean> {
+  await prepare().catch((error) => {
+    if (!run.signal.aborted) throw error;
+  });
+  return !run.signal.aborted;
 }
 
 /** Once hosts have been touched, a failed check is a failure like any other: it is captured and reported. */

@@ -4,12 +4,14 @@ import type { RunEnd } from "../../model/event.ts";
 import { EXIT, interruptionExitCode } from "../../model/exit-code.ts";
 import { ReleaseError } from "../../model/release.ts";
 import { type RunState, runningStep } from "../../model/run-state.ts";
+import { Refusal } from "../../model/usage-error.ts";
 import { describeDiskError, MAKE_ROOM } from "../../store/home.ts";
 import { cacheSummary } from "../../store/summaries.ts";
 import { readVariables } from "../../store/variables.ts";
 import { saveArtifacts } from "./artifacts.ts";
 import { endAttempt, RunStopped } from "./attempt.ts";
 import { keepDigest } from "./digest.ts";
+import { hasOnlyPrepared } from "./next-move.ts";
 import type { Run } from "./run.ts";
 
 /** Closes what an error left open, and says how the run ends. */
@@ -22,7 +24,9 @@ export async function breakOff(run: Run, error: unknown): Promise<RunEnd> {
   if (state.attempts.length === 0 && run.signal.aborted)
     return { status: "interrupted", exitCode: interruptionExitCode(run.signal) };
   const isRefusal = diskProblem || error instanceof RunStopped || error instanceof ReleaseError;
-  const status = state.attempts.length === 0 && isRefusal ? "refused" : "failed";
+  const status = (error instanceof Refusal ? hasOnlyPrepared(state) : state.attempts.length === 0 && isRefusal)
+    ? "refused"
+    : "failed";
   return {
     status,
     exitCode: EXIT[status],

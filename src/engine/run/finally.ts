@@ -23,6 +23,8 @@ export async function runFinally(run: Run, status: RunEnd["status"]): Promise<vo
   for (const step of run.lab.plan.finally) {
     if (since.some(({ stepId, ending }) => stepId === step.id && ending !== "interrupt")) continue;
     try {
+      // It may well switch the hosts off, which may be another run's by now.
+      await run.lock.confirm();
       addVariables(attempt.workDir, { RERACK_STATUS: status });
       startExecution(run, step);
       await execute(run, step.id);

@@ -7,7 +7,7 @@ import type { RunState } from "../../model/run-state.ts";
 import { phaseOf } from "../../model/step-id.ts";
 import { otherUse } from "../../store/last-use.ts";
 import { hasLiveTool } from "../../store/runs.ts";
-import { usedKeys } from "../lab/host-locks.ts";
+import { usedKeys } from "../lab/lock-keys.ts";
 import { stepKindOf } from "../lab/open-lab.ts";
 import { createContext } from "../step/context.ts";
 import { expectNewKeys } from "../step/execute.ts";
@@ -25,7 +25,7 @@ export async function findObstacle(lab: Lab, run: RunState, from?: string): Prom
   const startsOver = from !== undefined && mainSteps(lab.plan).findIndex(({ id }) => id === from) <= firstOnHosts;
   const hasUsedHosts = attempt.steps.some(({ phase }) => phase !== "prepare");
   const later =
-    hasUsedHosts && !startsOver && !run.isPartial && otherUse(lab.home, usedKeys(atAttempt.plan, run.vars), run.id);
+    hasUsedHosts && !startsOver && !run.isPartial && otherUse(lab.home, usedKeys(atAttempt, run.vars), run.id);
   if (later)
     return `Run ${later.runId} has worked on ${someOf(later.names)} since, so this run's install is no longer there.`;
   return (await Promise.all(lab.products.map((product) => product.resumeObstacle?.(atAttempt)))).find(Boolean);

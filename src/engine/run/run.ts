@@ -11,6 +11,7 @@ import type { History } from "../../store/history.ts";
 import { type Entry, EVENTS_FILE, Journal, stamp } from "../../store/journal.ts";
 import { KeptSecrets } from "../../store/kept-secrets.ts";
 import { Releases } from "./releases.ts";
+import type { RunLock } from "./run-lock.ts";
 
 const FLEETING_EVENTS = new Set<EventBody["type"]>(["step-progress", "activity", "warning"]);
 
@@ -26,8 +27,10 @@ export interface RunSettings {
   renderers: { report(run: RunState): string; junit(run: RunState): string };
   /** For a run that another will follow. The caller then ends them. */
   releases?: Releases;
-  /** Ends the run in good order, with its evidence. */
-  signal: AbortSignal;
+  /** Its signal ends the run in good order, with its evidence. The caller releases it. */
+  lock: RunLock;
+  /** For how long the hosts are held if the run fails. */
+  holdSeconds?: number;
   /** The process is about to exit. Only what waits for nothing can still be done. */
   exitSignal?: AbortSignal;
 }
@@ -84,7 +87,11 @@ export class Run {
   }
 
   get signal(): AbortSignal {
-    return this.settings.signal;
+    return this.lock.signal;
+  }
+
+  get lock(): RunLock {
+    return this.settings.lock;
   }
 
   get attempt(): AttemptState {

@@ -1,21 +1,41 @@
 import { join } from "node:path";
+import { isOwn } from "../../files/sharing.ts";
+import type { Lab } from "../../model/lab.ts";
 import { lastExecution } from "../../model/run-state.ts";
+import { Refusal } from "../../model/usage-error.ts";
 import { endLeftovers, recordedExit } from "../../process/supervised-tool.ts";
 import { folderOf } from "../../store/folders.ts";
 import { noteUse, otherUse } from "../../store/last-use.ts";
 import { readRun } from "../../store/runs.ts";
-import { usedKeys } from "../lab/host-locks.ts";
+import { usedKeys } from "../lab/lock-keys.ts";
 import type { Run } from "./run.ts";
 
-/** Before a run's first step on its hosts. The run that had them last can then not be resumed as if it still did. */
+/**
+ * Before each step on the run's hosts. From the first one on, the run that had them last cannot be resumed as if it
+ * still did.
+ */
 export async function takeHosts(run: Run): Promise<void> {
-  if (run.hasTakenHosts) return;
-  const { home } = run.lab;
-  const keys = usedKeys(run.labNow().plan, run.state.vars);
-  const earlier = otherUse(home, keys, run.state.id);
-  if (earlier) await endUnjudgedFailure(folderOf(home, "runs", earlier.runId));
-  noteUse(home, keys, run.state.id);
-  run.hasTakenHosts = true;
+  const lab = run.labNow();
+  if (!run.hasTakenHosts) {
+    if (!lab.plan.wrapped) await run.lock.take(lab);
+    await requireNoHold(run);
+    if (!lab.plan.only?.workDir) await noteTakeover(run, lab);
+    run.hasTakenHosts = true;
+  }
+  await run.lock.confirm();
+}
+
+export async function requireNoHold(run: Run): Promise<void> {
+  const hold = await run.lock.newHold();
+  if (hold) throw new Refusal(hold);
+}
+
+async function noteTakeover({ state }: Run, lab: Lab): Promise<void> {
+  const keys = usedKeys(lab, state.vars);
+  const earlier = otherUse(lab.home, keys, state.id);
+  if (earlier && isOwn(folderOf(lab.home, "runs", earlier.runId)))
+    await endUnjudgedFailure(folderOf(lab.home, "runs", earlier.runId));
+  noteUse(lab.home, keys, state);
 }
 
 /** A run that was killed never got to end what its failed step had left running. */

@@ -1,5 +1,6 @@
 import type { Lab } from "../../model/lab.ts";
 import { type Step, selectHosts } from "../../model/plan.ts";
+import { reinstalledBy } from "../lab/lock-keys.ts";
 import { findStep } from "../run/next-move.ts";
 import { identifyRelease } from "../run/release.ts";
 import type { Run } from "../run/run.ts";
@@ -22,11 +23,7 @@ export async function execute(run: Run, stepId: string): Promise<void> {
   const step = findStep(lab.plan, stepId);
   if (!step) throw new Error(`the plan has no step ${stepId}`);
 
-  const ender = new StepEnder(
-    execution,
-    stepDir,
-    execution.phase === "finally" ? new AbortController().signal : run.signal,
-  );
+  const ender = new StepEnder(execution, stepDir, execution.phase === "finally" ? run.lock.lost : run.signal);
   const progress = new ProgressReporter(run);
   const repeats = repeatedFailure(attempt, stepId);
   const context = createContext(run, step, progress, { lab, stepDir, signal: ender.signal, repeats });
@@ -52,11 +49,5 @@ export async function execute(run: Run, stepId: string): Promise<void> {
 }
 
 export function expectNewKeys(step: Step, lab: Lab): void {
-  if (step.reinstalls.length === 0) return;
-  const named = selectHosts(
-    lab.knownHosts,
-    step.reinstalls.filter((word) => word !== "all"),
-  );
-  const own = lab.plan.hosts.length > 0 ? lab.plan.hosts : lab.knownHosts;
-  lab.ssh.expectNewKeys([...named, ...selectHosts(own, step.reinstalls)]);
+  if (step.reinstalls.length > 0) lab.ssh.expectNewKeys(reinstalledBy(step, lab));
 }

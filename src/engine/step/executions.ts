@@ -17,7 +17,7 @@ export function startExecution(run: Run, step: Pick<Step, "id" | "name" | "timeo
       .match(/[a-z0-9]+/g) ?? [];
   const folder = [String(attempt.steps.length + 1).padStart(2, "0"), ...words].join("-").slice(0, 40).replace(/-$/, "");
   const dir = join(`attempt-${attempt.number}`, "steps", folder);
-  mkdirSync(join(run.state.dir, dir), { recursive: true });
+  mkdirSync(join(run.state.dir, dir), { recursive: true, mode: 0o700 });
   const phase = isRecoverStep(step.id) ? "recover" : phaseOf(step.id);
   const start: StepStart = { stepId: step.id, name: step.name, phase, dir };
   run.record({ type: "step-started", ...start, timeoutSeconds: secondsLeft(step, attempt) });

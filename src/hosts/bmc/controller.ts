@@ -13,6 +13,8 @@ export interface Patience {
   confirmSeconds: number;
   /** For a BMC that does not answer, and may be restarting. */
   restartSeconds: number;
+  /** Awaited before each request that changes something. */
+  beforeChange?(): Promise<void>;
   /** Told when such a wait begins. */
   onWait?(message: string): void;
 }

@@ -82,6 +82,7 @@ job() {
       [ -n "$dir" ] || start
       follow "$3"
       ;;
+    ask) [ -n "$dir" ] && [ -z "$(tr -d ' \n' <"$dir/exit")" ] && ! has_ended && say running ;;
     end) [ -z "$dir" ] || { end && rm -rf "$dir"; } ;;
     forget) [ -z "$dir" ] || rm -rf "$dir" ;;
   esac

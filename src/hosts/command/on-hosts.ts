@@ -1,14 +1,15 @@
-import { mkdirSync } from "node:fs";
-import { join } from "node:path";
+import { mkdirSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { fileNameOf } from "../../formats/text.ts";
 import type { Finding } from "../../model/diagnosis.ts";
+import type { Lab } from "../../model/lab.ts";
 import type { Host, HostSelector, Step } from "../../model/plan.ts";
 import type { SshError } from "../../model/ssh.ts";
-import type { StepContext, StepOutcome } from "../../model/step.ts";
+import { ON_HOSTS_FILE, type StepContext, type StepOutcome, type WorkOnHosts } from "../../model/step.ts";
 import { isRefusal } from "../../ssh/failures.ts";
 import { hostsFor } from "../each-host.ts";
 import { lastLineOfFile } from "./last-line.ts";
-import { runJob } from "./remote-job.ts";
+import { runJob, tendJob } from "./remote-job.ts";
 
 interface RemoteCommand {
   command: string[];
@@ -31,6 +32,7 @@ export async function runOnHosts(
   const hosts = hostsFor(selector, context);
   if (hosts.length === 0) return noHostsChosen(selector);
 
+  writeFileSync(join(context.stepDir, ON_HOSTS_FILE), "");
   const awaiting = new Set(hosts.map(({ name }) => name));
   const failures: HostResult[] = [];
   const report = (): void => {
@@ -60,15 +62,32 @@ export async function runOnHosts(
   };
 }
 
+export function commandsOnHosts({ config: { become } }: Step<RemoteCommand>, lab: Lab, stepDir: string): WorkOnHosts {
+  const tend = (action: "ask" | "end"): Promise<(boolean | SshError)[]> =>
+    Promise.all(lab.plan.hosts.map((host) => tendJob(action, host, { log: logOf(stepDir, host), become }, lab)));
+  let seenAt = performance.now();
+  return {
+    async isRunning() {
+      const answers = await tend("ask");
+      if (answers.includes(true)) seenAt = performance.now();
+      return answers.some(Boolean) && performance.now() - seenAt <= lab.plan.watch.patienceSeconds * 1000;
+    },
+    end: async () => void (await tend("end")),
+  };
+}
+
+function logOf(stepDir: string, { name }: Host): string {
+  return join(stepDir, "hosts", fileNameOf(name), "output.log");
+}
+
 async function runOnHost(
   step: Step<RemoteCommand>,
   host: Host,
   context: StepContext,
   onNews: () => void,
 ): Promise<HostResult> {
-  const dir = join(context.stepDir, "hosts", fileNameOf(host.name));
-  mkdirSync(dir, { recursive: true });
-  const log = join(dir, "output.log");
+  const log = logOf(context.stepDir, host);
+  mkdirSync(dirname(log), { recursive: true });
   const attemptVariables = Object.entries(context.lab.env).filter(([name]) =>
     /^RERACK_(ATTEMPT|SERVE_URL)$/.test(name),
   );

@@ -5,6 +5,7 @@ import { readJson, writeJson } from "../../files/json-file.ts";
 import { packageFile } from "../../files/package-files.ts";
 import { lastLine } from "../../formats/last-line.ts";
 import { quoteCommand } from "../../formats/text.ts";
+import type { Lab } from "../../model/lab.ts";
 import type { Host } from "../../model/plan.ts";
 import { type RemoteOptions, SshError } from "../../model/ssh.ts";
 import type { StepContext } from "../../model/step.ts";
@@ -38,7 +39,7 @@ export type JobResult = JobEnd & { mayStillRun: boolean };
 /** Runs a command on a host once, whatever becomes of the connection or of rerack. A failed one leaves no process. */
 export async function runJob(host: Host, order: JobOrder, context: StepContext): Promise<JobResult> {
   const { lab, signal } = context;
-  const file = order.log.replace(/[^/]+$/, ".job.json");
+  const file = recordOf(order.log);
   const resumed = readJson<JobRecord>(file);
   const job = resumed ?? { id: randomUUID() };
   let offset = sizeOf(order.log);
@@ -110,6 +111,24 @@ export async function runJob(host: Host, order: JobOrder, context: StepContext):
     .catch(asProblem);
   const hasEnded = "exitCode" in end || end.problem === "gone";
   return { ...end, mayStillRun: tidied instanceof SshError ? !hasEnded : !hasPassed && tidied.exitCode !== 0 };
+}
+
+/** For another process than the one that started it. Gives whether it still runs, or the reason why that is not known. */
+export async function tendJob(
+  action: "ask" | "end",
+  host: Host,
+  { log, become }: Pick<JobOrder, "log" | "become">,
+  lab: Lab,
+): Promise<boolean | SshError> {
+  const job = readJson<JobRecord>(recordOf(log));
+  if (!job || job.exitCode !== undefined) return false;
+  const options = { stdin: scriptFor(action, job.id), become, timeoutSeconds: TIDY_SECONDS };
+  const result = await lab.ssh.exec(host, SHELL, options).catch(asProblem);
+  return result instanceof SshError ? result : /^rerack-job running$/m.test(result.stderr);
+}
+
+function recordOf(log: string): string {
+  return log.replace(/[^/]+$/, ".job.json");
 }
 
 function scriptFor(...words: string[]): string {

@@ -7,7 +7,7 @@ import { type HostSelector, type Step, selectHosts } from "../../model/plan.ts";
 import type { StepContext, StepKind, StepOutcome } from "../../model/step.ts";
 import { callFor, runForEach } from "./for-each.ts";
 import { lastLineOfFile } from "./last-line.ts";
-import { runOnHosts } from "./on-hosts.ts";
+import { commandsOnHosts, runOnHosts } from "./on-hosts.ts";
 
 const POLL_MS = 500;
 const TITLE_CHARACTERS = 60;
@@ -69,6 +69,7 @@ export const commandStep: StepKind<CommandConfig> = {
     if (hosts) return runOnHosts(step, hosts, context);
     return forEach ? runForEach(step, forEach, context) : runHere(step, context);
   },
+  workOnHosts: commandsOnHosts,
   canRepeat: () => true,
 };
 

@@ -21,6 +21,7 @@ const WRONG_LEVEL =
   /insufficient privilege|unauthorized role|invalid role|Privilege Level.*failed: (?!node busy|timeout)/i;
 const BUSY = /insufficient resources|node busy|timeout|out of space|initiali[sz]ation in progress/i;
 const NO_SESSION = /Unable to establish|Address lookup|Could not open socket/i;
+const CHANGES = /^(chassis power (?!status)|mc reset|raw 0x00 0x08)/;
 // ipmitool probes for optional features on every call.
 const NOISE = /Capabilities|PICMG|VSO|IANA|IPMB address|Invalid completion code|^\s*$/;
 
@@ -53,6 +54,7 @@ export async function ipmitool(target: IpmiTarget, action: string, args: string[
   const pause = pauses(target.patience.confirmSeconds, target.patience.signal);
   const awaitRestart = restartPauses(target.patience);
   for (;;) {
+    if (CHANGES.test(args.join(" "))) await target.patience.beforeChange?.();
     const result = await target.gate.pass(() => logInAndRun(target, args));
     if (result.exitCode === 0) return result.stdout;
     const error = failureOf(target, action, result);

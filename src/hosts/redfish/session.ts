@@ -126,6 +126,7 @@ export class Session {
     const awaitRestart = restartPauses(patience);
     const isRead = call.method === "GET";
     for (let lost = 0; ; ) {
+      if (!isRead && call.path !== this.#sessionsPath) await patience.beforeChange?.();
       const reply = await this.#follow(call).catch(caught);
       if (reply instanceof HardwareError) {
         lost += 1;

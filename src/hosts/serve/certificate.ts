@@ -3,6 +3,7 @@ import { existsSync, linkSync, mkdirSync, readFileSync, rmSync, writeFileSync } 
 import { isIP } from "node:net";
 import { dirname, join, resolve } from "node:path";
 import type { SecureContext } from "node:tls";
+import { privateFolder } from "../../files/sharing.ts";
 import { lastLine } from "../../formats/last-line.ts";
 import { fileNameOf } from "../../formats/text.ts";
 import { codeOf, messageOf } from "../../model/errors.ts";
@@ -20,7 +21,7 @@ export function certificateFor(address: string, lab: Lab): Promise<SecureContext
   return lab.oncePerRun(`hardware:certificate:${address}`, async () => {
     const own = await planCertificate(lab);
     if (own) return own;
-    const file = join(lab.home, "certificates", `${fileNameOf(address)}.pem`);
+    const file = join(privateFolder(lab.home, "certificates"), `${fileNameOf(address)}.pem`);
     if (!existsSync(file)) keep(file, await selfSign(address, lab));
     return load(file, "the certificate", "Delete the file, and rerack makes a new one.");
   });

@@ -42,6 +42,7 @@ async function sendReboot(host: Host, { lab, boots, signal }: StepContext): Prom
   await spareByAddress(host, lab);
   const unreached = await boots.expectNew(host, signal).catch(asProblem);
   if (unreached) throw sshFailure(unreached);
+  await lab.confirmLock();
   const options = { become: true, signal, timeoutSeconds: SEND_SECONDS };
   const sent = await lab.ssh.exec(host, ["sh", "-c", REBOOT], options).catch(asProblem);
   // A connection to a host that is going down would hang, not close.

@@ -39,6 +39,7 @@ export async function erase(host: Host, inspection: Inspection, context: StepCon
     say(`wiped and verified ${disk.path}`);
     if (left.size === 0) timer = setTimeout(end, EXIT_SECONDS * 1000);
   });
+  await lab.confirmLock();
   if (signal.aborted) end();
   signal.addEventListener("abort", end);
   const result = await lab.ssh
@@ -89,6 +90,7 @@ export async function removeBootEntries(
   }
   const stale = staleBootEntries(listing.stdout, inventory);
   if (stale.length === 0) return;
+  await context.lab.confirmLock();
   for (const { number } of stale) await efibootmgr("-q", "-b", number, "-B");
   const after = await efibootmgr("-v");
   const stuck = isObstacle(after) || after.exitCode !== 0 ? stale : staleBootEntries(after.stdout, inventory);

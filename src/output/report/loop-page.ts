@@ -1,5 +1,5 @@
 import { countOf, someOf } from "../../formats/text.ts";
-import { formatDuration } from "../../formats/units.ts";
+import { formatDuration, utcTime } from "../../formats/units.ts";
 import type { LoopState, RunSummary } from "../../model/loop.ts";
 import { badHosts, badHostText } from "../bad-hosts.ts";
 import { changeText, suspectLines } from "../bisect-text.ts";
@@ -17,7 +17,7 @@ import { type Content, markup } from "../markup.ts";
 import { runTime } from "../runs-table.ts";
 import { capitalize, varsText } from "../wording.ts";
 import { causesSection, countsSection, durationsSection, valuesSection } from "./loop-breakdowns.ts";
-import { badge, details, page, section, table, utcTime } from "./page.ts";
+import { badge, details, page, section, table } from "./page.ts";
 import { type RunLinks, runLinks } from "./run-links.ts";
 
 const OPEN_RUNS = 20;

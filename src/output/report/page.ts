@@ -62,8 +62,3 @@ export function table(columns: string[], rows: Content[][], head?: string[]): Ma
   );
   return markup`<div class="scroll"><table>${titles && markup`<thead><tr>${titles}</tr></thead>`}<tbody>${body}</tbody></table></div>`;
 }
-
-/** A report travels, so its times name their zone. */
-export function utcTime(at: string): string {
-  return `${at.slice(0, 16).replace("T", " ")} UTC`;
-}

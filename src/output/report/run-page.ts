@@ -1,12 +1,12 @@
 import { recapLines } from "../../formats/recap.ts";
 import { countOf } from "../../formats/text.ts";
-import { formatDuration } from "../../formats/units.ts";
+import { formatDuration, utcTime } from "../../formats/units.ts";
 import type { RunState } from "../../model/run-state.ts";
 import { type Content, markup } from "../markup.ts";
 import { buildText, varsText, verdictText, warningsOf } from "../wording.ts";
 import { bar } from "./charts.ts";
 import { checksSection } from "./checks-section.ts";
-import { badge, definitions, details, page, section, table, utcTime } from "./page.ts";
+import { badge, definitions, details, page, section, table } from "./page.ts";
 import { testsSection } from "./tests-section.ts";
 import { timelineSection } from "./timeline.ts";
 import { verdictSection } from "./verdict.ts";

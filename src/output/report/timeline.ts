@@ -1,9 +1,9 @@
-import { formatDuration } from "../../formats/units.ts";
+import { formatDuration, utcTime } from "../../formats/units.ts";
 import type { AttemptState, RunState, StepState } from "../../model/run-state.ts";
 import { type Content, markup } from "../markup.ts";
 import { causeName, endingText, secondsIn, statusIn, stepTitle } from "../wording.ts";
 import { bar } from "./charts.ts";
-import { badge, details, section, table, utcTime } from "./page.ts";
+import { badge, details, section, table } from "./page.ts";
 import { evidenceLine } from "./verdict.ts";
 
 /** Every execution of a step, as a bar on the time scale of the whole run. */

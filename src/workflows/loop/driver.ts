@@ -5,7 +5,7 @@ import { messageOf } from "../../model/errors.ts";
 import type { Bisection, LoopState } from "../../model/loop.ts";
 import type { Change } from "../../model/release.ts";
 import { lastFailure, type RunState } from "../../model/run-state.ts";
-import { ownIdentity } from "../../process/process-tree.ts";
+import { ownIdentity } from "../../process/presence.ts";
 import { sleep } from "../../process/timers.ts";
 import { folderOf, newId } from "../../store/folders.ts";
 import { EVENTS_FILE, Journal, stamp } from "../../store/journal.ts";
@@ -31,6 +31,8 @@ const RELEASE_POLL_SECONDS = 300;
 
 export interface LoopWork {
   rules: LoopRules;
+  /** Takes the run's hosts, and keeps them for the runs after it. Or else says who has them. */
+  keepHosts(run: { valueIndex: number; runId?: string }): Promise<string | undefined>;
   /** Starts the run, or takes it on from where it stands. Gives nothing for one that cannot go on. */
   carryOut(planned: PlannedRun): Promise<RunState | undefined>;
   /** Whether the failed check judges the plan and its configs, which waiting cannot mend. */
@@ -57,6 +59,8 @@ export class LoopDriver {
   readonly #work: LoopWork;
   readonly #journal: Journal;
   #isObstructed = false;
+  /** Who has the hosts, while it waits for them. */
+  #awaited?: string;
   #refused?: { since: number; isReported: boolean };
 
   constructor(request: Request, opening: Opening, work: LoopWork) {
@@ -122,6 +126,10 @@ export class LoopDriver {
     const { signal } = this.#request;
     let waitSeconds = FIRST_WAIT_SECONDS;
     while (!signal.aborted) {
+      if (record.pending && (await this.#waitsForHosts(record.pending))) {
+        if (isStopRequested(record.dir) || secondsLeft(record, rules, now()) <= 0) this.#note({ type: "run-given-up" });
+        continue;
+      }
       const reason = record.pending ? undefined : await this.#planRun();
       if (!record.pending) return reason;
       const run = await this.#work.carryOut(record.pending);
@@ -162,7 +170,7 @@ export class LoopDriver {
     for (let told = ""; !this.#request.signal.aborted; ) {
       if (isStopRequested(this.#record.dir)) return "It was told to stop.";
       const move = nextLoopMove(this.#record, rules, now());
-      if ("end" in move) return move.end;
+      if ("end" in move) return [move.end, this.#awaited].filter(Boolean).join(" ");
       const next = rules.eachRelease ? await this.#work.nextRelease(this.#record) : { release: undefined };
       if ("wait" in next) {
         if (next.wait !== told) this.#request.onMessage(next.wait);
@@ -174,10 +182,29 @@ export class LoopDriver {
       }
       const obstacle = this.#work.obstacle();
       this.#isObstructed = obstacle !== undefined;
-      if (!obstacle) this.#note({ type: "run-planned", runId: newId(this.#request.home), ...move, ...next });
-      return obstacle;
+      if (obstacle) return obstacle;
+      // By the time that the hosts are free, there may be a newer build.
+      if (await this.#waitsForHosts(move)) continue;
+      this.#note({ type: "run-planned", runId: newId(this.#request.home), ...move, ...next });
+      break;
     }
     return undefined;
+  }
+
+  /** Gives false where the hosts are the loop's at once. Else it waits until they are, or until the loop is to end. */
+  async #waitsForHosts(run: Parameters<LoopWork["keepHosts"]>[0]): Promise<boolean> {
+    const record = this.#record;
+    for (let hasWaited = false; ; hasWaited = true) {
+      const obstacle = await this.#work.keepHosts(run);
+      if (obstacle && obstacle !== this.#awaited) this.#request.onMessage(`Waiting for the hosts. ${obstacle}`);
+      this.#awaited = obstacle;
+      if (!obstacle) return hasWaited;
+      if (!hasWaited) this.#note({ type: "hosts-awaited", reason: obstacle });
+      await this.#noteRefusal(obstacle);
+      await this.#pause(STOP_POLL_SECONDS);
+      const isOver = isStopRequested(record.dir) || secondsLeft(record, this.#work.rules, now()) <= 0;
+      if (isOver || this.#request.signal.aborted) return true;
+    }
   }
 
   #judge(): void {

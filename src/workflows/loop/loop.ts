@@ -1,6 +1,8 @@
 import { lackOfRoom } from "../../checks/this-machine.ts";
+import { lockKeys } from "../../engine/lab/lock-keys.ts";
 import { checksOf } from "../../engine/lab/open-lab.ts";
 import { Releases } from "../../engine/run/releases.ts";
+import { isMine } from "../../files/sharing.ts";
 import type { YamlFile } from "../../formats/yaml/file.ts";
 import { now } from "../../model/clock.ts";
 import { messageOf } from "../../model/errors.ts";
@@ -9,7 +11,10 @@ import type { RunState } from "../../model/run-state.ts";
 import { UsageError } from "../../model/usage-error.ts";
 import { latest } from "../../store/find.ts";
 import { createFolder, folderOf, newId } from "../../store/folders.ts";
-import { lock } from "../../store/locks.ts";
+import { Bid } from "../../store/locks/bid.ts";
+import type { Keys } from "../../store/locks/claim.ts";
+import { describeWatch } from "../../store/locks/refusals.ts";
+import { Tenure } from "../../store/locks/tenure.ts";
 import { isResumable, type LoopRecord, type LoopRules, type PlannedRun, readLoop } from "../../store/loops.ts";
 import { foldRun } from "../../store/runs.ts";
 import { notifyOfEarlierRuns, notifyOfLoop, notifyOfRun, notifyOfStall } from "../notify.ts";
@@ -18,6 +23,7 @@ import { type Invocation, invocationOf, planOf, readInvocation, saveInvocation }
 import { fingerprintOf } from "../plans/open-plan.ts";
 import { clearForStart } from "../preflight.ts";
 import { applyRetention } from "../prune.ts";
+import { locksOf, Rack } from "../rack.ts";
 import { changesOf, nextRelease } from "../releases.ts";
 import { type Request, withLab } from "../request.ts";
 import { CannotResume, type RunOrder, startOrResume } from "../single-run.ts";
@@ -33,7 +39,7 @@ interface LoopOrder {
   resumed?: LoopRecord;
 }
 
-type OfLoop = Pick<RunOrder, "loopId" | "releases">;
+type OfLoop = Pick<RunOrder, "loopId" | "keptBy" | "releases">;
 
 /** Runs a plan again and again. With `resume`, an interrupted loop of the same plan goes on in place of a new one. */
 export function loopPlan(
@@ -43,7 +49,7 @@ export function loopPlan(
   { resume, ...options }: RunOptions & { resume?: boolean },
 ): Promise<LoopRecord> {
   const isOfPlan = (loop: LoopRecord | undefined): boolean =>
-    loop?.planFile === yaml.path && Boolean(loop.bisect) === Boolean(rules.bisect);
+    loop?.planFile === yaml.path && isMine(loop.dir) && Boolean(loop.bisect) === Boolean(rules.bisect);
   const earlier = resume ? latest(request.home, "loops", (dir) => [readLoop(dir)].find(isOfPlan)) : undefined;
   if (earlier?.status === "running")
     throw new UsageError(`Loop ${earlier.id} of this plan is still running. See: rerack show --follow ${earlier.id}`);
@@ -82,16 +88,24 @@ function runLoop(asked: Request, order: LoopOrder): Promise<LoopRecord> {
     const lab = await opened.readConfigs();
     const { plan, secrets } = lab;
     const id = resumed?.id ?? newId(request.home);
-    const dir = resumed?.dir ?? createFolder(request.home, "loops", id);
     const name = secrets.redact(plan.name);
-    const locking = await lock(request.home, { id, name, dir, keys: { [`loop ${id}`]: id } });
+    const locks = locksOf(request);
+    const bid = new Bid(locks, locks.claim({ kind: "rack", id, name, keys: { [`loop ${id}`]: id } }));
+    const locking = await bid.settle(request.signal, (conflict) => request.onMessage(describeWatch(conflict)));
     if ("holder" in locking)
-      throw new UsageError(`Loop ${id} is already being run by process ${locking.holder.owner.pid}.`);
+      throw new UsageError(`Loop ${id} is already being run by process ${locking.holder.claim.owner.pid}.`);
+    const tenure = new Tenure(locks, locking);
+    const rack = new Rack(locks, { id, name, isOfLoop: true }, { queues: options.wait });
     const releases = new Releases();
     try {
+      const dir = resumed?.dir ?? createFolder(request.home, "loops", id);
       saveInvocation(dir, invocation);
       const opening = resumed ? { resumed } : { id, dir, name, planFile: plan.file };
-      const driver = new LoopDriver(request, opening, workOf(request, order, lab, { loopId: id, releases }));
+      const driver = new LoopDriver(
+        request,
+        opening,
+        workOf(request, order, lab, { loopId: id, keptBy: id, releases }, rack),
+      );
       request.onMessage(`Loop ${id}. To end it after its current run: rerack loop --stop ${id}`);
       await notifyOfEarlierRuns(request, lab);
       const loop = await driver.run();
@@ -101,7 +115,8 @@ function runLoop(asked: Request, order: LoopOrder): Promise<LoopRecord> {
       return loop;
     } finally {
       await releases.endAll();
-      locking.release();
+      await rack.release();
+      await tenure.release();
     }
   });
 }
@@ -120,11 +135,24 @@ function invocationOfRun(
   return { ...invocation, options: { ...invocation.options, out: undefined, set, release } };
 }
 
-function workOf(request: Request, order: LoopOrder, lab: Lab, ofLoop: OfLoop): LoopWork {
+function workOf(request: Request, order: LoopOrder, lab: Lab, ofLoop: OfLoop, rack: Rack): LoopWork {
   const inputChecks = checksOf(lab).filter(({ stage, id }) => stage === "input" && id !== "free-disk");
   let reportedAt = 0;
+  const keys = new Map<number, Keys>();
+  // A varied value can choose the rack.
+  const keysFor = (valueIndex: number): Promise<Keys> => {
+    if (!order.invocation.loop.vary || order.invocation.loop.vary.isRelease) return lockKeys(lab);
+    const invocation = invocationOfRun(order, valueIndex);
+    const source = planOf(request, invocation, order.yaml);
+    return withLab(request, source, invocation.options, async (varied) => lockKeys(await varied.readConfigs()));
+  };
   return {
     rules: order.invocation.loop,
+    async keepHosts({ valueIndex, runId }) {
+      const wanted = keys.get(valueIndex) ?? (await keysFor(valueIndex));
+      keys.set(valueIndex, wanted);
+      return rack.keep(wanted, runId);
+    },
     carryOut: (planned) => carryOut(request, order, ofLoop, planned),
     isInputCheck: (id) => inputChecks.some((check) => check.id === id),
     redact: (text) => lab.secrets.redact(text),
@@ -164,7 +192,9 @@ function carryOut(
     try {
       const run = await startOrResume(request, lab, { id, dir, invocation, ...ofLoop });
       await notifyOfRun(request, lab, run);
-      return run;
+      if (!run.lostLock) return run;
+      request.onMessage(`Run ${id} is given up, and a new one takes its place: ${run.message}`);
+      return undefined;
     } catch (error) {
       if (!(error instanceof CannotResume)) throw error;
       request.onMessage(`Run ${id} is given up, and a new one takes its place: ${error.obstacle}`);

@@ -107,7 +107,7 @@ export function rereadPlan(reference: PlanReference, force: boolean | undefined)
   );
 }
 
-export function planOf(request: Request, invocation: Invocation, yaml: YamlFile | undefined): PlanSource {
+export function planOf(request: Pick<Request, "env">, invocation: Invocation, yaml: YamlFile | undefined): PlanSource {
   if ("call" in invocation) return fixedPlan(wrapperPlan(invocation.call, invocation.options));
   const { plan, options } = invocation;
   const set = { ...plan.inherited, ...options.set };

@@ -4,6 +4,7 @@ import type { YamlFile } from "../../formats/yaml/file.ts";
 import { FAILURE_CATEGORIES } from "../../model/diagnosis.ts";
 import type { Plan, PlanSource } from "../../model/plan.ts";
 import { loadPlan } from "../../plan/load-plan.ts";
+import type { SecretSource } from "../../plan/variables.ts";
 import type { RunOptions } from "../options.ts";
 import { PRODUCTS } from "../products.ts";
 import type { Request } from "../request.ts";
@@ -26,6 +27,17 @@ export function openPlan(
     retry: { ...plan.retry, attempts: attempts ?? plan.retry.attempts, repeats: repeats ?? plan.retry.repeats },
     watch: { ...plan.watch, earlyStop: plan.watch.earlyStop && earlyStop !== false },
   }));
+}
+
+/** For commands that log in nowhere, and so serve a colleague who lacks the passwords. `secrets` says where those are. */
+export function openPlanWithoutSecrets(
+  { env }: Pick<Request, "env">,
+  yaml: YamlFile,
+  { set = {} }: RunOptions,
+): { source: PlanSource; secrets: SecretSource[] } {
+  const secrets: SecretSource[] = [];
+  const onSecret = (source: SecretSource): void => void secrets.push(source);
+  return { source: loadPlan(yaml, { products: PRODUCTS, set, env, onSecret }), secrets };
 }
 
 export function adjust(source: PlanSource, change: (plan: Plan) => Plan): PlanSource {

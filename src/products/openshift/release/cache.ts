@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, statSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { readJson, writeJson } from "../../../files/json-file.ts";
+import { makeCommonFolder, privateFolder } from "../../../files/sharing.ts";
 import type { Lab } from "../../../model/lab.ts";
 import type { Release } from "../../../model/plan.ts";
 
@@ -13,7 +14,8 @@ type Shelf = keyof typeof KEPT;
 
 /** The place of what these words name. It counts as used now. */
 export function cachePath({ home }: Lab, shelf: Shelf, ...key: string[]): string {
-  const dir = join(home, "cache", shelf);
+  makeCommonFolder(home);
+  const dir = join(privateFolder(home, "cache"), shelf);
   mkdirSync(dir, { recursive: true, mode: 0o700 });
   const path = join(dir, createHash("sha256").update(JSON.stringify(key)).digest("hex").slice(0, 32));
   if (existsSync(path)) utimesSync(path, new Date(), new Date());
@@ -44,7 +46,7 @@ export async function rememberedRelease(lab: Lab, key: string[], lookUp: () => P
 
 export function pruneCache({ home }: Lab): void {
   for (const [shelf, kept] of Object.entries(KEPT)) {
-    const dir = join(home, "cache", shelf);
+    const dir = join(privateFolder(home, "cache"), shelf);
     const entries = (existsSync(dir) ? readdirSync(dir) : [])
       .map((name) => ({
         path: join(dir, name),

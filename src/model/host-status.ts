@@ -1,0 +1,20 @@
+import type { RunSummary } from "./loop.ts";
+
+/** Who has a host. */
+export interface HostStatus {
+  name: string;
+  /** That of the plan which names it so. */
+  plan: string;
+  state: "free" | "running" | "held";
+  /** `user@machine` */
+  by?: string;
+  since?: string;
+  until?: string;
+  note?: string;
+  /** The run or loop that is at work on it, which a hold does not end. */
+  run?: string;
+  /** Who is in the queue for it, first come first. */
+  waiting: string[];
+  /** The latest run in this home that has worked on it. */
+  last?: Pick<RunSummary, "id" | "status" | "finishedAt" | "category" | "release">;
+}
