@@ -1,5 +1,7 @@
 # OpenShift with the agent-based installer: one ISO, booted on every host through its BMC.
 version: 1
+# A version, an alias, a stream such as 4.20.0-0.nightly, or a pull spec. Without it, the installer on PATH is used.
+openshift: { release: stable }
 # install-config.yaml and agent-config.yaml. Each attempt works on a copy, as the installer deletes them.
 assets: ./config
 ssh: { user: core }
@@ -28,8 +30,9 @@ prepare:
   - openshift-install: agent create image
 
 cleanup:
-  # A host that is off or silent boots live.iso to be wiped. make-live-iso.sh makes that image, with your key in it.
-  - wipe: { hosts: all, liveIso: live.iso }
+  # A host that is off or silent boots this image to be wiped. It has your SSH keys and each host's network.
+  - wipe-image: { from: "${RERACK_LIVE_ISO}" }
+  - wipe: { hosts: all, liveIso: "${RERACK_WIPE_ISO}" }
     # For a BMC that is stuck. This also DELETES a Dell's pending BIOS and firmware jobs.
     recover: &free-bmcs
       - reset-bmc: { hosts: all }
@@ -45,5 +48,6 @@ steps:
   - openshift-install: agent wait-for bootstrap-complete
   - openshift-install: agent wait-for install-complete
   - eject: { hosts: all }
+  - cluster-health: { stableFor: 2m }
 
 retry: { attempts: 3 }

@@ -1,7 +1,7 @@
 # Installer-provisioned OpenShift on bare metal. Run it on the provisioning host.
 version: 1
-# Before 4.16, bare metal has an installer of its own:
-# tools: { openshift-install: openshift-baremetal-install }
+# A version, an alias, a stream such as 4.20.0-0.nightly, or a pull spec. Without it, the installer on PATH is used.
+openshift: { release: stable }
 # install-config.yaml. Each attempt works on a copy, as the installer deletes it.
 assets: ./config
 ssh: { user: core }
@@ -28,8 +28,9 @@ cleanup:
   - name: Remove this cluster's old bootstrap VM and pool
     # cluster_name is metadata.name in install-config.yaml.
     ansible-playbook: [-e, cluster_name=CHANGE-ME, "rerack:bootstrap-vm-cleanup"]
-  # A host that is off or silent boots live.iso to be wiped. make-live-iso.sh makes that image, with your key in it.
-  - wipe: { hosts: all, liveIso: live.iso }
+  # A host that is off or silent boots this image to be wiped. It has your SSH keys and each host's network.
+  - wipe-image: { from: "${RERACK_LIVE_ISO}" }
+  - wipe: { hosts: all, liveIso: "${RERACK_WIPE_ISO}" }
     # For a BMC that is stuck. This also DELETES a Dell's pending BIOS and firmware jobs.
     recover: &free-bmcs
       - reset-bmc: { hosts: all }
@@ -43,5 +44,6 @@ steps:
   # The installer powers the hosts on by itself.
   - openshift-install: create cluster
     reinstalls: all
+  - cluster-health: { stableFor: 2m }
 
 retry: { attempts: 3 }

@@ -1,6 +1,8 @@
 # Single-node OpenShift, bootstrapped in place from the RHCOS live ISO.
-# Needs coreos-installer, and rhcos-live.iso from the URL in `openshift-install coreos print-stream-json`.
+# Needs coreos-installer.
 version: 1
+# A version, an alias, a stream such as 4.20.0-0.nightly, or a pull spec. Without it, the installer on PATH is used.
+openshift: { release: stable }
 # install-config.yaml, with bootstrapInPlace.installationDisk. Each attempt works on a copy.
 assets: ./config
 ssh: { user: core }
@@ -19,11 +21,12 @@ prepare:
   - name: Make the install ISO
     command: >-
       coreos-installer iso ignition embed --ignition-file ${RERACK_WORK_DIR}/bootstrap-in-place-for-live-iso.ign
-      --output ${RERACK_WORK_DIR}/sno.iso rhcos-live.iso
+      --output ${RERACK_WORK_DIR}/sno.iso ${RERACK_LIVE_ISO}
 
 cleanup:
-  # A host that is off or silent boots live.iso to be wiped. make-live-iso.sh makes that image, with your key in it.
-  - wipe: { hosts: all, liveIso: live.iso }
+  # A host that is off or silent boots this image to be wiped. It has your SSH keys, and asks DHCP for its address.
+  - wipe-image: { from: "${RERACK_LIVE_ISO}" }
+  - wipe: { hosts: all, liveIso: "${RERACK_WIPE_ISO}" }
     # For a BMC that is stuck. This also DELETES a Dell's pending BIOS and firmware jobs.
     recover: &free-bmcs
       - reset-bmc: { hosts: all }
@@ -39,5 +42,6 @@ steps:
   - openshift-install: wait-for bootstrap-complete
   - openshift-install: wait-for install-complete
   - eject: { hosts: all }
+  - cluster-health: { stableFor: 2m }
 
 retry: { attempts: 3 }

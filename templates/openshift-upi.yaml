@@ -1,6 +1,8 @@
 # OpenShift on user-provisioned servers (platform none), with your own DNS, DHCP and load balancer.
-# Needs coreos-installer, and rhcos-live.iso from the URL in `openshift-install coreos print-stream-json`.
+# Needs coreos-installer.
 version: 1
+# A version, an alias, a stream such as 4.20.0-0.nightly, or a pull spec. Without it, the installer on PATH is used.
+openshift: { release: stable }
 vars:
   # RHCOS is written to this disk on every host. A name under by-path is the same on servers of one model.
   INSTALL_DISK: /dev/disk/by-path/CHANGE-ME
@@ -48,20 +50,21 @@ prepare:
       files: ["${RERACK_WORK_DIR}/bootstrap.ign", "${RERACK_WORK_DIR}/master.ign", "${RERACK_WORK_DIR}/worker.ign"]
   - name: Make the bootstrap ISO
     command: >-
-      coreos-installer iso kargs modify --output ${RERACK_WORK_DIR}/bootstrap.iso rhcos-live.iso
+      coreos-installer iso kargs modify --output ${RERACK_WORK_DIR}/bootstrap.iso ${RERACK_LIVE_ISO}
       --append coreos.inst.install_dev=${INSTALL_DISK} --append coreos.inst.ignition_url=${RERACK_SERVE_URL}/bootstrap.ign
   - name: Make the master ISO
     command: >-
-      coreos-installer iso kargs modify --output ${RERACK_WORK_DIR}/master.iso rhcos-live.iso
+      coreos-installer iso kargs modify --output ${RERACK_WORK_DIR}/master.iso ${RERACK_LIVE_ISO}
       --append coreos.inst.install_dev=${INSTALL_DISK} --append coreos.inst.ignition_url=${RERACK_SERVE_URL}/master.ign
   - name: Make the worker ISO
     command: >-
-      coreos-installer iso kargs modify --output ${RERACK_WORK_DIR}/worker.iso rhcos-live.iso
+      coreos-installer iso kargs modify --output ${RERACK_WORK_DIR}/worker.iso ${RERACK_LIVE_ISO}
       --append coreos.inst.install_dev=${INSTALL_DISK} --append coreos.inst.ignition_url=${RERACK_SERVE_URL}/worker.ign
 
 cleanup:
-  # A host that is off or silent boots live.iso to be wiped. make-live-iso.sh makes that image, with your key in it.
-  - wipe: { hosts: all, liveIso: live.iso }
+  # A host that is off or silent boots this image to be wiped. It has your SSH keys, and asks DHCP for its address.
+  - wipe-image: { from: "${RERACK_LIVE_ISO}" }
+  - wipe: { hosts: all, liveIso: "${RERACK_WIPE_ISO}" }
     # For a BMC that is stuck. This also DELETES a Dell's pending BIOS and firmware jobs.
     recover: &free-bmcs
       - reset-bmc: { hosts: all }
@@ -85,5 +88,6 @@ steps:
   - approve-csrs: { hosts: all }
   - openshift-install: wait-for install-complete
   - eject: { hosts: all }
+  - cluster-health: { stableFor: 2m }
 
 retry: { attempts: 3 }

@@ -1,9 +1,12 @@
 # OpenShift on s390x guests under z/VM, which are IPLed from their virtual readers.
-# Needs kernel, initramfs.img and rootfs.img from the URLs in `openshift-install coreos print-stream-json`, and
-# ./zvm-guest, your site's own script (with s3270, tessia or vmur, say). It is called in two ways:
-#   ./zvm-guest stop GUEST...                     log the guests off
+# Needs the release's kernel, initramfs.img and rootfs.img, from the URLs in `openshift-install coreos print-stream-json`,
+# and ./zvm-guest, your site's own script (with s3270, tessia or vmur, say). It is called for all guests at once, so put
+# `flock` around a punch that they share:
+#   ./zvm-guest stop GUEST                        log the guest off
 #   ./zvm-guest ipl GUEST KERNEL PARM INITRAMFS   purge the reader, punch the three files in that order, ipl 00c clear
 version: 1
+# Name the version that those three files are of. Without this line, the installer on PATH is used.
+openshift: { release: stable }
 # install-config.yaml, with platform none and architecture s390x. Each attempt works on a copy.
 assets: ./config
 ssh: { user: core }
@@ -31,31 +34,20 @@ prepare:
 # There is no wipe: the install formats each guest's disk.
 cleanup:
   - name: Stop the old cluster
-    command: ./zvm-guest stop bootstrap master-0 master-1 master-2 worker-0 worker-1
+    command: ./zvm-guest stop ${RERACK_HOST}
+    forEach: all
 
 steps:
-  - name: IPL bootstrap
-    command: ./zvm-guest ipl bootstrap kernel ${RERACK_WORK_DIR}/bootstrap.parm initramfs.img
-    reinstalls: bootstrap
-  - name: IPL master-0
-    command: ./zvm-guest ipl master-0 kernel ${RERACK_WORK_DIR}/master-0.parm initramfs.img
-    reinstalls: master-0
-  - name: IPL master-1
-    command: ./zvm-guest ipl master-1 kernel ${RERACK_WORK_DIR}/master-1.parm initramfs.img
-    reinstalls: master-1
-  - name: IPL master-2
-    command: ./zvm-guest ipl master-2 kernel ${RERACK_WORK_DIR}/master-2.parm initramfs.img
-    reinstalls: master-2
-  - name: IPL worker-0
-    command: ./zvm-guest ipl worker-0 kernel ${RERACK_WORK_DIR}/worker-0.parm initramfs.img
-    reinstalls: worker-0
-  - name: IPL worker-1
-    command: ./zvm-guest ipl worker-1 kernel ${RERACK_WORK_DIR}/worker-1.parm initramfs.img
-    reinstalls: worker-1
+  - name: IPL the guests
+    command: ./zvm-guest ipl ${RERACK_HOST} kernel ${RERACK_WORK_DIR}/${RERACK_HOST}.parm initramfs.img
+    forEach: all
+    reinstalls: all
   - openshift-install: wait-for bootstrap-complete
   - name: Stop the bootstrap guest
-    command: ./zvm-guest stop bootstrap
+    command: ./zvm-guest stop ${RERACK_HOST}
+    forEach: bootstrap
   - approve-csrs: { hosts: all }
   - openshift-install: wait-for install-complete
+  - cluster-health: { stableFor: 2m }
 
 retry: { attempts: 3 }

@@ -6,12 +6,14 @@ export const DEMO_PACKAGES = [{ shownBy: "ansible-playbook", apt: "ansible-core"
 export const TEST_PACKAGES = [
   ...DEMO_PACKAGES,
   { shownBy: ["chromium", "chromium-browser"], apt: "chromium", dnf: "chromium" },
+  { shownBy: "cpio", apt: "cpio", dnf: "cpio" },
   { shownBy: "dnsmasq", apt: "dnsmasq-base", dnf: "dnsmasq" },
   { shownBy: ["docker-registry", "registry"], apt: "docker-registry", dnf: "docker-distribution", daemon: true },
   { shownBy: "fish", apt: "fish", dnf: "fish" },
   { shownBy: "git", apt: "git", dnf: "git-core" },
   { shownBy: "haproxy", apt: "haproxy", dnf: "haproxy", daemon: true },
   { shownBy: "htpasswd", apt: "apache2-utils", dnf: "httpd-tools" },
+  { shownBy: "ignition-validate", apt: "ignition", dnf: "ignition-validate" },
   { shownBy: "ip", apt: "iproute2", dnf: "iproute" },
   { shownBy: "ipmi_sim", apt: "openipmi", dnf: "OpenIPMI-lanserv", daemon: true },
   { shownBy: "ipmitool", apt: "ipmitool", dnf: "ipmitool", daemon: true },
@@ -29,6 +31,7 @@ export const TEST_PACKAGES = [
   { shownBy: "sudo", apt: "sudo", dnf: "sudo" },
   { shownBy: "systemd-analyze", apt: "systemd", dnf: "systemd", daemon: true },
   { shownBy: "tmux", apt: "tmux", dnf: "tmux" },
+  { shownBy: "xorriso", apt: "xorriso", dnf: "xorriso" },
   { shownBy: "xz", apt: "xz-utils", dnf: "xz" },
   { shownBy: "zsh", apt: "zsh", dnf: "zsh" },
 ];
@@ -38,7 +41,17 @@ const debianOnly = (shownBy, apt, more = {}) => ({ shownBy, apt, ...more });
 /** The rack's guest is a Debian system, which only Debian's tools can build. */
 export const RACK_PACKAGES = [
   ...TEST_PACKAGES.filter(({ apt }) =>
-    ["ansible-core", "e2fsprogs", "fdisk", "iproute2", "ipmitool", "lvm2", "openipmi", "openssh-client"].includes(apt),
+    [
+      "ansible-core",
+      "e2fsprogs",
+      "fdisk",
+      "iproute2",
+      "ipmitool",
+      "lvm2",
+      "openipmi",
+      "openssh-client",
+      "xorriso",
+    ].includes(apt),
   ),
   debianOnly("lz4", "lz4"),
   debianOnly("mcopy", "mtools"),
@@ -47,7 +60,6 @@ export const RACK_PACKAGES = [
   debianOnly("mmdebstrap", "mmdebstrap"),
   debianOnly("qemu-system-x86_64", "qemu-system-x86"),
   debianOnly("syslinux", "syslinux"),
-  debianOnly("xorriso", "xorriso"),
   debianOnly("/usr/lib/ISOLINUX/isolinux.bin", "isolinux"),
   debianOnly("/usr/lib/syslinux/mbr/gptmbr.bin", "syslinux-common"),
   debianOnly("/usr/lib/x86_64-linux-gnu/qemu/block-curl.so", "qemu-block-extra", { daemon: true }),

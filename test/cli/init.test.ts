@@ -1,17 +1,20 @@
-import { existsSync, readdirSync, symlinkSync } from "node:fs";
+import { existsSync, readdirSync, statSync, symlinkSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { scalar } from "../../src/cli/init/plan-text.ts";
-import { TEMPLATE_NAMES } from "../../src/cli/init/templates.ts";
+import { readTemplate, TEMPLATE_NAMES, usesConfigs } from "../../src/cli/init/templates.ts";
 import { parseYaml } from "../../src/formats/yaml/file.ts";
 import { Variables } from "../../src/plan/variables.ts";
+import { realOrStandInBox, runBare } from "../products/openshift/support.ts";
 import { agentConfig, installConfig } from "../stand-ins/openshift-install.ts";
 import { sandbox } from "../support/sandbox.ts";
 
 const PLAYBOOK = "- hosts: all\n  tasks: []\n";
 const BMC = { address: "redfish://127.0.0.1:1/redfish/v1/Systems/1", username: "admin", password: "bmc-hunter2" };
 const ONE_MASTER = { controlPlane: { name: "master", replicas: 1 } };
+const S390X = { controlPlane: { architecture: "s390x" } };
+const onDisk = (deviceName) => agentConfig({ hosts: [{ hostname: "a", rootDeviceHints: { deviceName } }] });
 const baremetal = (hosts) => installConfig({ platform: { baremetal: { hosts } } });
 const staticAddress = (ip) => ({ interfaces: [{ name: "eno1", ipv4: { enabled: true, address: [{ ip }] } }] });
 
@@ -39,7 +42,14 @@ test.for([
   ["openshift-upi", { "install-config.yaml": installConfig() }],
   ["openshift-sno", { "sno/install-config.yaml": installConfig(ONE_MASTER) }],
   ["openshift-ipi", { "install-config.yaml": baremetal([]) }],
-  ["openshift-zvm", { "install-config.yaml": installConfig({ controlPlane: { architecture: "s390x" } }) }],
+  ["openshift-zvm", { "install-config.yaml": installConfig(S390X) }],
+  ["openshift-agent", { "install-config.yaml": installConfig(S390X), "agent-config.yaml": onDisk("/dev/vda") }],
+  ["openshift-zvm", { "install-config.yaml": installConfig(S390X), "agent-config.yaml": onDisk("/dev/dasda") }],
+  [
+    "openshift-sno",
+    { "install-config.yaml": installConfig({ ...S390X, bootstrapInPlace: { installationDisk: "/dev/vda" } }) },
+  ],
+  ["openshift-add-workers", { "more/nodes-config.yaml": { hosts: [] } }],
   ["starlingx", { "localhost.yml": "system_mode: simplex\n" }],
   ["openshift-ansible", { hosts: "[OSEv3]\nm1.invalid\n" }],
   ["ansible", { "site.yml": PLAYBOOK }],
@@ -77,6 +87,37 @@ test("hosts, addresses and certain disks come from agent-config, and the rest ar
     ["worker-0", "worker", "worker-0.invalid", "/dev/disk/by-id/CHANGE-ME"],
   ]);
   expect(plan.steps[0].boot.iso).toBe("${RERACK_WORK_DIR}/agent.aarch64.iso");
+});
+
+test.for(TEMPLATE_NAMES.filter(usesConfigs))("%s names a release, and ends with the cluster's health", (template) => {
+  const { openshift, steps } = parse(readTemplate(template));
+  expect([openshift.release, Object.keys(steps.at(-1))[0]]).toEqual(["stable", "cluster-health"]);
+});
+
+test("a used install folder gives the hosts, and its configs go to a new folder that the installer accepts", async () => {
+  const hosts = [{ hostname: "on", role: "master", interfaces: [{ name: "eno1", macAddress: "52:54:00:10:20:30" }] }];
+  const { box } = realOrStandInBox({ "ocp/agent-config.yaml": agentConfig({ hosts }) });
+  runBare(box, "agent create config-image --dir ocp");
+  expect((await box.json(["init"])).json.template).toBe("openshift-agent");
+  const plan = parse(box.read("rerack.yaml"));
+  expect([plan.assets, plan.hosts[0].name]).toEqual(["./config", "on"]);
+  expect(readdirSync(box.path("config"))).toEqual(["agent-config.yaml", "install-config.yaml"]);
+  expect(statSync(box.path("config/install-config.yaml")).mode & 0o777).toBe(0o600);
+  expect(parse(box.read("config/agent-config.yaml"), { version: "1.1" }).hosts).toMatchObject(hosts);
+  runBare(box, "agent create config-image --dir config");
+});
+
+test("a lab with a mirror gets a plan that downloads nothing", async () => {
+  const imageDigestSources = [{ source: "quay.invalid/ocp", mirrors: ["mirror.invalid/ocp"] }];
+  const { plan, text } = await init({ "install-config.yaml": installConfig({ imageDigestSources }) });
+  expect([plan.openshift, plan.cleanup[0]]).toEqual([undefined, { "wipe-image": { from: "rhcos-live.iso" } }]);
+  expect(text).not.toContain("RERACK_LIVE_ISO");
+});
+
+test("the z/VM plan and its list of guests have the config's number of hosts", async () => {
+  const { plan, box } = await init({ "install-config.yaml": installConfig(S390X) });
+  const names = ["bootstrap", "master-0", "master-1", "master-2"];
+  expect([plan.hosts.map(({ name }) => name), box.read("guests.txt").match(/^\w\S+/gm)]).toEqual([names, names]);
 });
 
 test("a BMC's address is taken, and never its password", async () => {

@@ -21,7 +21,7 @@ export const INSTALLER_STAND_IN = join(import.meta.dirname, "openshift-install")
  *
  * `instant: true` leaves out all lines of waiting, as when a finished cluster answers. `issuedHoursAgo` backdates new
  * certificates. Beside the subcommands, a scenario may set `api` (the kubeconfig's server; by default a closed port on
- * loopback), `releaseImage` and `architecture`.
+ * loopback), `releaseImage`, `architecture`, and `coreos` (the architectures of its stream).
  */
 export function useInstaller(box, scenario = {}) {
   const bin = join(box.root, "installer-bin");

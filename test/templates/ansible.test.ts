@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { makeLiveIso } from "./openshift-support.ts";
+import { coreosIso } from "../stand-ins/coreos-iso.ts";
 import { OWN_ADDRESS, SUBNET } from "./rack/network.ts";
 import { startRack } from "./rack/rack.ts";
 
@@ -61,6 +61,10 @@ case $1 in
   application-list) printf '| application | status |\\n| nginx-ingress-controller | %s |\\n' "$status" ;;
   application-show) echo "$status" ;;
   application-remove) echo uploaded >/var/tmp/status ;;
+  interface-network-assign) echo "$3 $4" >/var/tmp/assigned ;;
+  host-unlock) cp /var/tmp/assigned /var/tmp/unlocked ;;
+  host-show) [ -e /var/tmp/unlocked ] || exec echo "| administrative | locked |"
+    printf '| %s | %s |\\n' administrative unlocked operational enabled availability available ;;
 esac
 `;
 const APPLY = `mkdir -p /etc/platform && touch /etc/platform/openrc
@@ -70,7 +74,7 @@ case $(cat /var/tmp/status) in
   *) install -m 666 /dev/null /var/tmp/status; echo apply-failed | tee /var/tmp/status; exit 1 ;;
 esac`;
 
-test("starlingx installs a controller that is off, and recovers from apply-failed", async (context) => {
+test("starlingx installs a controller that is off, recovers from apply-failed, and unlocks it", async (context) => {
   const user = { name: "sysadmin", password: "St8rlingX*lab", sudo: "password" };
   const controller = { name: "controller-0", power: "off", user, programs: { system: SYSTEM } };
   const rack = await startRack(context, { endpoint: "node", servers: [controller] });
@@ -95,12 +99,19 @@ test("starlingx installs a controller that is off, and recovers from apply-faile
   );
   expect((await box.json(["init"])).json.template).toBe("starlingx");
   for (const file of ["rerack.yaml", "inventory.yml"]) rack.fillIn(file);
-  await makeLiveIso(rack, { user: user.name });
+  box.write("coreos-live.iso", coreosIso());
+  box.env.OAM_INTERFACE = "eno1";
 
   const [steps, ...later] = statuses(await rack.run());
-  expect([steps.slice(-3), later]).toEqual([
-    ["Bootstrap: failed", "Clear the failed applications: passed", "Bootstrap: passed"],
+  expect([steps.slice(-5), later]).toEqual([
+    [
+      "Bootstrap: failed",
+      "Clear the failed applications: passed",
+      "Bootstrap: passed",
+      "Configure the controller: passed",
+      "Unlock the controller: passed",
+    ],
     [],
   ]);
-  expect(await rack.ask("run", "controller-0", "cat /etc/platform/mode")).toBe("simplex\n");
+  expect(await rack.ask("run", "controller-0", "cat /etc/platform/mode /var/tmp/unlocked")).toBe("simplex\neno1 oam\n");
 });

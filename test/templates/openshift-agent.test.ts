@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { expect, test } from "vitest";
 import { agentConfig } from "../stand-ins/openshift-install.ts";
-import { configFor, installerFor, makeLiveIso, masters } from "./openshift-support.ts";
+import { configFor, masters, releaseFor } from "./openshift-support.ts";
 import { VIPS } from "./rack/network.ts";
 import { startRack } from "./rack/rack.ts";
 
@@ -26,13 +26,13 @@ test("a used three-host rack is redeployed twice", { timeout: 600_000 }, async (
     },
   }));
   const platform = { baremetal: { apiVIPs: [VIPS.api], ingressVIPs: [VIPS.ingress] } };
-  box.write("config/install-config.yaml", configFor(rack, { platform }));
+  const { ca, releaseImage } = await rack.ask("registry");
+  box.write("config/install-config.yaml", configFor(rack, { platform, additionalTrustBundle: ca }));
   box.write("config/agent-config.yaml", agentConfig({ rendezvousIP: servers[0].address, hosts }));
-  installerFor(rack);
+  await releaseFor(rack, { releaseImage });
 
   expect((await box.json(["init"])).json.template).toBe("openshift-agent");
   rack.fillIn();
-  await makeLiveIso(rack);
 
   const { checks } = (await box.json(["check", "config"])).json;
   const oldCluster = checks.find(({ id }) => id === "openshift-old-cluster");
@@ -43,6 +43,8 @@ test("a used three-host rack is redeployed twice", { timeout: 600_000 }, async (
   const first = await rack.run();
   expect(first.attempts.map(({ status }) => status)).toEqual(["failed", "passed"]);
   expect(first.attempts[0].steps.at(-1)).toMatchObject({ name: expect.stringContaining("bootstrap-complete") });
+  expect(first.attempts[1].steps.at(-1).name).toBe("Check the cluster's health");
+  expect(first.release.version).toBe("4.19.3");
   expect(existsSync(first.bundle)).toBe(true);
   expect(first.history[0]).toBe("master-2 runs live system");
   expect(first.history.filter((line) => line.endsWith("new cluster"))).toHaveLength(2 + 3);

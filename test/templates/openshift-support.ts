@@ -1,5 +1,5 @@
-import { execa } from "execa";
-import { installConfig, useInstaller } from "../stand-ins/openshift-install.ts";
+import { rmSync } from "node:fs";
+import { INSTALLER_STAND_IN, installConfig, useInstaller } from "../stand-ins/openshift-install.ts";
 import { DOMAIN, SUBNET } from "./rack/network.ts";
 
 // Its "ISO" is its arguments followed by its input files, which is what a test server boots.
@@ -9,7 +9,7 @@ previous= inputs=
 for word; do
   case $previous:$word in
     --output:*) output=$word ;;
-    --ignition-file:* | --live-ignition:* | *:*.iso) inputs="$inputs $word" ;;
+    --ignition-file:* | *:*.iso) inputs="$inputs $word" ;;
   esac
   previous=$word
 done
@@ -29,23 +29,22 @@ export function configFor(rack, changes) {
   });
 }
 
-/** Each wait passes only if the rack's servers have really installed. */
-export function installerFor(rack, scenario = {}) {
+/** Publishes the stand-in as the release that the templates name. Each wait passes only if the servers have installed. */
+export async function releaseFor(rack, scenario = {}, oc = "#!/bin/sh\nexit 1\n") {
+  const script = `#!/bin/sh\nexec ${INSTALLER_STAND_IN} "$@"\n`;
+  const { url, disk } = await rack.ask("publish", script, oc, scenario.architecture ?? "x86_64");
   const needs = (at, ...roles) => ({ at, probe: rack.command("hasInstalled", ...roles) });
-  return useInstaller(rack.box, {
+  const installer = useInstaller(rack.box, {
     api: `https://api.${DOMAIN}:6443`,
+    coreos: { x86_64: { artifacts: { metal: { formats: { iso: { disk } } } } } },
     "wait-for bootstrap-complete": needs("api", "bootstrap", "master"),
     "wait-for install-complete": needs("initialize", "master", "worker"),
     "agent wait-for bootstrap-complete": needs("bootstrap", "master"),
     "agent wait-for install-complete": needs("initialize", "master", "worker"),
     ...scenario,
   });
-}
-
-/** Makes live.iso as the template says, from rhcos-live.iso. */
-export async function makeLiveIso({ box, program }, { folder = ".", user = "core" } = {}) {
-  program("coreos-installer", COREOS_INSTALLER);
-  box.write(`${folder}/rhcos-live.iso`, "RHCOS".padEnd(4096));
-  const args = ["make-live-iso.sh", "rhcos-live.iso", `${box.home}/.ssh/id_ed25519.pub`, user];
-  await execa("sh", args, { cwd: box.path(folder), env: box.env, extendEnv: false });
+  // Only the release has an installer.
+  rmSync(installer.path);
+  rack.box.env.RERACK_RELEASE_MIRROR = url;
+  rack.program("coreos-installer", COREOS_INSTALLER);
 }

@@ -66,16 +66,23 @@ function listTemplates({ json }: CommonOptions): number {
   const templates = TEMPLATE_NAMES.map((name) => ({ name, summary: summaryOf(name) }));
   print("Nothing here shows which template fits. Name one: rerack init TEMPLATE [DIR]\n\n", process.stderr);
   if (json) printJson({ templates });
-  else print(templates.map(({ name, summary }) => `${name.padEnd(19)}${summary}`).join("\n"));
+  else print(templates.map(({ name, summary }) => `${name.padEnd(23)}${summary}`).join("\n"));
   return 0;
 }
 
-function writeDraft({ plan, companions, folders }: Draft, dir: string): { written: string[]; kept: string[] } {
+function writeDraft(
+  { plan, companions, recovered, folders }: Draft,
+  dir: string,
+): { written: string[]; kept: string[] } {
   for (const folder of [".", ...folders]) mkdirSync(join(dir, folder), { recursive: true });
-  const files = [[PLAN_FILE, plan] as const, ...companions].map(([name, text]) => ({ path: join(dir, name), text }));
+  const files = [[PLAN_FILE, plan] as const, ...companions, ...recovered].map(([name, text]) => ({
+    path: join(dir, name),
+    text,
+    mode: recovered.has(name) ? 0o600 : undefined,
+  }));
   const kept = files.map(({ path }) => path).filter(isTaken);
   const fresh = files.filter(({ path }) => !kept.includes(path));
-  for (const { path, text } of fresh) writeFileSync(path, text, { flag: "wx" });
+  for (const { path, text, mode } of fresh) writeFileSync(path, text, { flag: "wx", mode });
   return { written: fresh.map(({ path }) => path), kept };
 }
 

@@ -5,8 +5,16 @@ import type { Plan } from "../../model/plan.ts";
 import { basePlan } from "../../plan/base-plan.ts";
 import { readSmallFile, usesAnsible } from "../../products/ansible/call.ts";
 import { readConfig } from "../../products/ansible/config-file.ts";
-import { platformOf, replicasOf } from "../../products/openshift/config/cluster.ts";
-import { AGENT_CONFIG, type Configs, INSTALL_CONFIG, readConfigs } from "../../products/openshift/config/files.ts";
+import { STATE_FILE } from "../../products/openshift/call.ts";
+import { machineNetworkText, platformOf, replicasOf } from "../../products/openshift/config/cluster.ts";
+import {
+  AGENT_CONFIG,
+  type Configs,
+  INSTALL_CONFIG,
+  NODES_CONFIG,
+  readConfigs,
+} from "../../products/openshift/config/files.ts";
+import { nodeEntries } from "../../products/openshift/config/nodes.ts";
 import { usesStarlingx } from "../../products/starlingx/bootstrap.ts";
 import type { TemplateName } from "./templates.ts";
 
@@ -20,6 +28,8 @@ const UNDOING_NAMES = /clean|reset|uninstall|destroy|remove|teardown/;
 export interface Folder {
   assets?: string;
   configs?: Configs;
+  /** The folder of a nodes-config.yaml, for adding workers. */
+  newNodes?: string;
   inventory?: string;
   playbook?: string;
   isOpenshiftAnsible: boolean;
@@ -28,12 +38,13 @@ export interface Folder {
 
 export function readFolder(dir: string): Folder {
   const names = existsSync(dir) ? readdirSync(dir).sort() : [];
-  const assets = findAssets(dir, names);
+  const assets = findFolder(dir, names, [INSTALL_CONFIG, AGENT_CONFIG]) ?? findFolder(dir, names, [STATE_FILE]);
   const inventory = findInventory(dir, names);
   const yamlNames = names.filter((name) => /\.ya?ml$/.test(name));
   return {
     assets,
     configs: assets ? readConfigs(join(dir, assets)) : undefined,
+    newNodes: findFolder(dir, names, [NODES_CONFIG]),
     inventory,
     playbook: findPlaybook(dir, yamlNames),
     isOpenshiftAnsible: inventory !== undefined && /\bOSEv3\b/.test(readSmallFile(join(dir, inventory)) ?? ""),
@@ -43,8 +54,9 @@ export function readFolder(dir: string): Folder {
 
 export function fittingTemplate({ configs, ...folder }: Folder): TemplateName | undefined {
   const install = configs?.install;
-  if (install?.get("controlPlane", "architecture").text === "s390x") return "openshift-zvm";
-  if (configs?.agentFile) return "openshift-agent";
+  if (folder.newNodes && !configs?.installFile) return "openshift-add-workers";
+  if (configs && isUnderZvm(configs)) return "openshift-zvm";
+  if (configs?.agent || configs?.agentFile) return "openshift-agent";
   if (install) {
     if (platformOf(install) === "baremetal") return "openshift-ipi";
     if (platformOf(install) !== "none") return undefined;
@@ -56,11 +68,20 @@ export function fittingTemplate({ configs, ...folder }: Folder): TemplateName | 
   return folder.playbook || folder.inventory ? "ansible" : undefined;
 }
 
-// Of several folders with configs, none is guessed at: they are different clusters.
-function findAssets(dir: string, names: string[]): string | undefined {
-  const hasConfig = (name: string): boolean =>
-    [INSTALL_CONFIG, AGENT_CONFIG].some((file) => existsSync(join(dir, name, file)));
-  return ["config", "."].find(hasConfig) ?? theOnly(names.filter(hasConfig));
+/** An s390x config does not name its hypervisor, but its disks often do. KVM guests boot an ISO like any server. */
+function isUnderZvm(configs: Configs): boolean {
+  const { install, agent } = configs;
+  if (install?.get("controlPlane", "architecture").text !== "s390x") return false;
+  const hints = nodeEntries(configs).map(({ field }) => field.get("rootDeviceHints", "deviceName"));
+  const disks = [...hints, install.get("bootstrapInPlace", "installationDisk")].map(({ text }) => text).join(" ");
+  const hasLibvirtsNetwork = machineNetworkText(install).includes("192.168.122.");
+  return /dasd/.test(disks) || !(agent || hasLibvirtsNetwork || /\/dev\/vd|virtio/.test(disks));
+}
+
+// Of several folders with such files, none is guessed at: they are different clusters.
+function findFolder(dir: string, names: string[], files: string[]): string | undefined {
+  const hasOne = (name: string): boolean => files.some((file) => existsSync(join(dir, name, file)));
+  return ["config", "."].find(hasOne) ?? theOnly(names.filter(hasOne));
 }
 
 function findInventory(dir: string, names: string[]): string | undefined {

@@ -3,15 +3,18 @@ import { replicasOf } from "../../products/openshift/config/cluster.ts";
 import type { Field } from "../../products/openshift/config/field.ts";
 import type { Configs } from "../../products/openshift/config/files.ts";
 import { hostsOf, nodeEntries, UNNAMED_RENDEZVOUS } from "../../products/openshift/config/nodes.ts";
-import { type HostDraft, replaceHosts, replaceText, scalar } from "./plan-text.ts";
+import { type HostDraft, type HostField, replaceHosts, replaceText, scalar } from "./plan-text.ts";
 import type { TemplateName } from "./templates.ts";
 
+const ALL_FIELDS: HostField[] = ["address", "bmc", "disks"];
 const MOST_PLACEHOLDERS = 100;
-const ISO_ARCHITECTURES: Record<string, string> = { arm64: "aarch64", ppc64le: "ppc64le" };
+const ISO_ARCHITECTURES: Record<string, string> = { arm64: "aarch64", ppc64le: "ppc64le", s390x: "s390x" };
+
+export const OWN_LIVE_ISO = "rhcos-live.iso";
 
 /** Fits an OpenShift template to the configs in `assets`. */
 export function fitToConfigs(template: TemplateName, text: string, assets: string, configs: Configs): string {
-  let plan = replaceText(text, "assets: ./config", `assets: ${scalar(assets === "." ? assets : `./${assets}`)}`);
+  let plan = withAssets(text, assets);
   const clusterName = configs.install?.get("metadata", "name").text ?? "";
   if (/^[a-z\d][a-z\d.-]*$/.test(clusterName)) {
     plan = replaceText(plan, "cluster_name=CHANGE-ME", `cluster_name=${clusterName}`);
@@ -20,14 +23,36 @@ export function fitToConfigs(template: TemplateName, text: string, assets: strin
   if (Object.hasOwn(ISO_ARCHITECTURES, architecture)) {
     plan = replaceText(plan, "agent.x86_64.iso", `agent.${ISO_ARCHITECTURES[architecture]}.iso`);
   }
-  // Its guests also stand in its steps and in guests.txt, and no config names them.
-  if (template === "openshift-zvm") return plan;
-
-  const hosts = draftHosts(configs, template === "openshift-upi");
+  const hosts = draftHosts(configs, template === "openshift-upi" || template === "openshift-zvm");
   if (hosts.length === 0) return plan;
   if (!hosts.some(({ role }) => role === "worker"))
     plan = plan.replace(/^ {2}- boot: \{ hosts: worker.*\n( {4}.*\n)*/m, "");
-  return replaceHosts(plan, hosts, ["address", "bmc", "disks"]);
+  return replaceHosts(plan, hosts, template === "openshift-zvm" ? ["address"] : ALL_FIELDS);
+}
+
+export function fitToNewNodes(text: string, assets: string, nodes: Field): string {
+  const hosts = draftHosts({ agent: nodes, problems: [] }, false).map(
+    (host): HostDraft => ({ ...host, role: "worker" }),
+  );
+  return withAssets(hosts.length > 0 ? replaceHosts(text, hosts, ALL_FIELDS) : text, assets);
+}
+
+/** Gives z/VM's list of guests a line for each of the plan's hosts. */
+export function fitGuests(list: string, configs: Configs): string {
+  const lines = draftHosts(configs, true).map(
+    ({ name, role = "", address = "CHANGE-ME" }) =>
+      `${name.padEnd(10)} ${role.padEnd(10)} ${address.padEnd(11)} rd.dasd=CHANGE-ME\n`,
+  );
+  return lines.length > 0 ? list.replace(/^[^#].*\n/gm, "") + lines.join("") : list;
+}
+
+/** A lab with a mirror has only the releases that it has copied, and often no way to the public sites. */
+export function withoutDownloads(plan: string): string {
+  return replaceText(plan.replace(/^openshift:/m, "# $&"), "${RERACK_LIVE_ISO}", OWN_LIVE_ISO);
+}
+
+function withAssets(plan: string, assets: string): string {
+  return replaceText(plan, "assets: ./config", `assets: ${scalar(assets === "." ? assets : `./${assets}`)}`);
 }
 
 /** The hosts that the configs list, and placeholders for as many more as the cluster has. */

@@ -7,22 +7,22 @@ export const TEMPLATE_NAMES = [
   "openshift-upi",
   "openshift-ipi",
   "openshift-zvm",
+  "openshift-add-workers",
   "starlingx",
   "openshift-ansible",
   "ansible",
 ] as const;
 export type TemplateName = (typeof TEMPLATE_NAMES)[number];
 
-const LIVE_ISO = "make-live-iso.sh";
-
 /** The files below templates/files/ that go beside each plan. */
 export const COMPANIONS: Record<TemplateName, string[]> = {
-  "openshift-agent": [LIVE_ISO],
-  "openshift-sno": [LIVE_ISO],
-  "openshift-upi": [LIVE_ISO],
-  "openshift-ipi": [LIVE_ISO],
+  "openshift-agent": [],
+  "openshift-sno": [],
+  "openshift-upi": [],
+  "openshift-ipi": [],
   "openshift-zvm": ["openshift-zvm/guest.parm", "openshift-zvm/guests.txt", "openshift-zvm/write-parm-files.sh"],
-  starlingx: [LIVE_ISO, "starlingx/inventory.yml"],
+  "openshift-add-workers": [],
+  starlingx: ["starlingx/inventory.yml"],
   "openshift-ansible": ["openshift-ansible/inventory.ini"],
   ansible: ["ansible/inventory.yml", "ansible/site.yml", "ansible/cleanup.yml"],
 };
@@ -36,6 +36,6 @@ export function summaryOf(name: TemplateName): string {
   return /^# (.*)/.exec(readTemplate(name))?.[1] ?? "";
 }
 
-export function usesInstaller(name: TemplateName): boolean {
+export function usesConfigs(name: TemplateName): boolean {
   return /^assets:/m.test(readTemplate(name));
 }

@@ -13,6 +13,7 @@ import { expiredCertificates } from "./resume-obstacle.ts";
 import { openshiftSettings } from "./settings.ts";
 import { installerStep } from "./step.ts";
 import { watchTargets } from "./watch.ts";
+import { wipeImageStep } from "./wipe-image/step.ts";
 import { leaveOut, withoutCheck } from "./without.ts";
 import { installerWrapper } from "./wrapper.ts";
 
@@ -21,7 +22,8 @@ const stepKinds = [installerStep, approveCsrsStep, clusterHealthStep];
 
 export const openshiftProduct: Product = {
   name: "openshift",
-  stepKinds,
+  // Any product's hosts may be wiped from CoreOS, so that step alone makes no OpenShift plan.
+  stepKinds: [...stepKinds, wipeImageStep],
   wrapper: installerWrapper,
   settings: openshiftSettings,
   toolHints: {

@@ -12,9 +12,11 @@ import { registriesAnswerCheck, registriesCheck } from "./checks/registries.ts";
 import { subnetsCheck } from "./checks/subnets.ts";
 import { systemCheck } from "./checks/system.ts";
 import { HOST_ITEMS, watchTarget } from "./evidence.ts";
+import { unlockStep } from "./unlock.ts";
 
 export const starlingxProduct: Product = {
   name: "starlingx",
+  stepKinds: [unlockStep],
   appliesTo: usesStarlingx,
   async readConfigs(lab) {
     const { inspected } = lab.plan;

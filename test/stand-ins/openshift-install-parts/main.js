@@ -85,7 +85,7 @@ if (name === "version") {
   const architecture = `release architecture ${scenario.architecture ?? "amd64"}`;
   console.log([`openshift-install ${VERSION}`, `built from commit ${COMMIT}`, release, architecture].join("\n"));
 } else if (name === "coreos print-stream-json") {
-  console.log(JSON.stringify({ stream: "rhcos-4.15", architectures: {} }, null, 2));
+  console.log(JSON.stringify({ stream: "rhcos-4.15", architectures: scenario.coreos ?? {} }, null, 2));
 } else if (!flags.help && [...Object.keys({ ...TARGETS, ...OTHERS }), ...WAIT_NAMES].includes(name)) {
   const log = openLog(dir, flags["log-level"].replace(/^warn$/, "warning"));
   const issuedAt = Date.now() - (script.issuedHoursAgo ?? 0) * 3_600_000;

@@ -4,6 +4,9 @@ import { readFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { resolve } from "node:path";
 import { startDnsmasq } from "../../lab/dnsmasq.ts";
+import { startRegistry } from "../../lab/registry.ts";
+import { coreosIso } from "../../stand-ins/coreos-iso.ts";
+import { sha256, startReleaseServices } from "../../stand-ins/releases.ts";
 import { startCluster } from "./cluster.ts";
 import { BALANCER, createSwitch, DOMAIN, OWN_ADDRESS, VIPS } from "./network.ts";
 import { startServer } from "./server.ts";
@@ -24,13 +27,32 @@ const METHODS = {
     return servers.every(({ role, running }) => !roles.includes(role) || running === "new cluster");
   },
   /** What `create cluster` has Ironic do. It finds a host that is on still holding the old cluster's addresses. */
-  async provision() {
+  async provision(_, folder) {
+    cluster.adopt(folder);
     if (servers.some(({ bmcState }) => bmcState.power === "on" || bmcState.media)) return false;
     for (const server of servers) {
       server.bmcState.power = "on";
       await server.install();
     }
     return servers.every(({ running }) => running === "new cluster");
+  },
+  kubeconfig: () => cluster.kubeconfig,
+  async registry() {
+    registry = await startRegistry();
+    return { ca: registry.ca, releaseImage: `${registry.address}/ocp/release@${registry.addImage("ocp/release")}` };
+  },
+  /** Makes these programs the stable release. Gives the mirror's URL, and the live ISO as an installer names it. */
+  publish([installer, oc, architecture]) {
+    const archives = {
+      "openshift-install-linux": { "openshift-install": installer },
+      "openshift-install-linux-amd64": { "openshift-install": installer },
+      "openshift-client-linux": { oc },
+    };
+    for (const one of new Set([architecture, "x86_64"]))
+      mirror.publish("4.19.3", { archives, architecture: one, aliases: ["stable"] });
+    const iso = coreosIso();
+    mirror.files.set("/rhcos-live.iso", iso);
+    return { url: mirror.url, disk: { location: `${mirror.url}/rhcos-live.iso`, sha256: sha256(iso) } };
   },
   /** The site's script for z/VM. */
   async zvm([verb, ...words]) {
@@ -47,7 +69,9 @@ const METHODS = {
 
 createSwitch();
 const cluster = startCluster(servers, endpoint);
+const mirror = await startReleaseServices();
 let dns;
+let registry;
 try {
   for (const [index, wish] of wishes.entries()) servers.push(await startServer(wish, index, key, note));
   cluster.update();
@@ -56,7 +80,7 @@ try {
   console.log("ready");
   await once(process.stdin.resume(), "end");
 } finally {
-  await Promise.all([dns, ...servers].map((part) => part?.stop()));
+  await Promise.all([dns, registry, ...servers].map((part) => part?.stop()));
 }
 process.exit();
 

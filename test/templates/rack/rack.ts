@@ -61,7 +61,7 @@ export async function startRack(context, spec) {
             .replace("/dev/disk/by-id/CHANGE-ME", disk),
         box.read(file),
       );
-      box.write(file, more(filled));
+      box.write(file, more(filled).replace("stableFor: 2m", "stableFor: 0s"));
     },
     /** Runs the plan, and expects it to pass. Gives the run's JSON, with what happened to the servers as `history`. */
     async run() {

@@ -1,5 +1,7 @@
 // One server: a BMC, a real sshd and real disks. What it runs follows from what it was booted from.
+import { readFileSync } from "node:fs";
 import { startDiskHost } from "../../lab/disks.ts";
+import { ignitionIn } from "../../stand-ins/coreos-iso.ts";
 import { startRedfish } from "../../stand-ins/redfish.ts";
 import { OWN_ADDRESS, plugIn } from "./network.ts";
 
@@ -17,6 +19,10 @@ export async function startServer(wish, index, key, note) {
   );
   const { system, spare } = host.disks;
   const spareChecksum = spare.checksum();
+
+  const letsUsIn = (user) =>
+    user.name === (options.user?.name ?? "core") &&
+    user.sshAuthorizedKeys.some((one) => readFileSync(`${key}.pub`, "utf8").startsWith(one));
 
   /** `running` is "old cluster", "new cluster", "live system" or nothing. */
   async function boot(running) {
@@ -51,7 +57,8 @@ export async function startServer(wish, index, key, note) {
   async function onPower(state, { image }) {
     if (state === "off") return boot(undefined);
     if (!image) return boot(system.signatures().length > 0 ? "old cluster" : undefined);
-    if (image.includes("--live-ignition")) return boot("live system");
+    const liveUsers = ignitionIn(image)?.passwd.users;
+    if (liveUsers) return boot(liveUsers.some(letsUsIn) ? "live system" : undefined);
     await fetchFor(String(image));
     await install();
   }

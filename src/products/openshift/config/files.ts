@@ -7,6 +7,8 @@ import { assetPart, type InstallerState, readState } from "./state-file.ts";
 
 export const INSTALL_CONFIG = "install-config.yaml";
 export const AGENT_CONFIG = "agent-config.yaml";
+/** For `oc adm node-image`. Its `hosts` are like agent-config's. */
+export const NODES_CONFIG = "nodes-config.yaml";
 export const BOOTSTRAP_IGNITIONS = ["bootstrap.ign", "bootstrap-in-place-for-live-iso.ign"];
 
 /** The configs of one install, from their files or, once the installer has consumed those, from its state. */
@@ -46,7 +48,8 @@ export function readConfigs(path: string): Configs {
   return { folder, installFile, agentFile, install, agent, state, problems };
 }
 
-function readConfig(file: string): Field {
+/** Throws `FileError`. */
+export function readConfig(file: string): Field {
   const yaml = readYamlFile(file);
   if (isMapping(yaml.value)) return new Field(yaml, yaml.value);
   const found = yaml.value === null ? "the file is empty" : "the file holds no `key: value` lines";

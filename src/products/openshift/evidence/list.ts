@@ -23,7 +23,7 @@ export function openshiftEvidence(lab: Lab, failedStep: FailedStep): EvidenceLis
     hostItems: openshiftHostItems,
     collectors: [
       local,
-      { name: "cluster", collect: (writer) => collectFromApi(lab, writer) },
+      { name: "cluster", collect: (writer) => collectFromApi(lab, failedStep, writer) },
       { name: "gather bootstrap", collect: (writer) => collectLogBundle(lab, failedStep, writer) },
     ],
   };
@@ -41,9 +41,9 @@ async function collectLocal(lab: Lab, failedStep: FailedStep, writer: EvidenceWr
     if (folder && existsSync(join(folder, file))) await writer.saveFile(`installer/${name}`, join(folder, file));
 }
 
-async function collectFromApi(lab: Lab, writer: EvidenceWriter): Promise<void> {
+async function collectFromApi(lab: Lab, { step }: FailedStep, writer: EvidenceWriter): Promise<void> {
   if (lab.offline) return writer.missing("cluster", "rerack is offline");
-  const kubeconfig = kubeconfigFor(lab);
+  const kubeconfig = kubeconfigFor({ ...lab, env: { ...lab.env, ...step?.env } });
   if (!kubeconfig || !existsSync(kubeconfig)) return writer.missing("cluster", "there is no kubeconfig yet");
   const program = lab.findTool("oc");
   if (!program) return writer.missing("cluster", "oc was not found on PATH or in the plan's tools");

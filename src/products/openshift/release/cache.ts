@@ -7,7 +7,7 @@ import type { Lab } from "../../../model/lab.ts";
 import type { Release } from "../../../model/plan.ts";
 
 /** Of each shelf, these many are kept, and whatever else was used within the time. */
-const KEPT = { tools: 8, isos: 3, downloads: 0, names: 1000 };
+const KEPT = { tools: 8, isos: 3, "wipe-images": 3, downloads: 0, names: 1000 };
 const KEPT_MS = 24 * 3600 * 1000;
 
 type Shelf = keyof typeof KEPT;
