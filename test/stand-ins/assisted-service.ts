@@ -34,10 +34,11 @@ function validationsInfo(passes, failing = {}) {
 
 /**
  * Its port is fixed, so each gets a loopback address of its own. With `token` it wants that as the watcher's.
- * `show(status, hosts, failing)` sets the cluster; a host is `{name, role, status, info, stage, failing, mac}`.
+ * `show(status, hosts, failing)` sets the cluster; a host is `{name, role, status, info, stage, failing, mac, ip, mtu}`.
  */
 export async function startAssistedService({ address = `127.${randomInt(1, 255)}.${randomInt(255)}.10`, token } = {}) {
-  const [id, infraEnvId] = [randomUUID(), randomUUID()];
+  let [id, infraEnvId] = [randomUUID(), randomUUID()];
+  const idOf = (index) => id.replace(/.{4}$/, String(index).padStart(4, "0"));
   const events = [];
   const statuses = new Map();
   let cluster;
@@ -61,7 +62,7 @@ export async function startAssistedService({ address = `127.${randomInt(1, 255)}
         install_config_overrides:
           '{"platform":{"baremetal":{"hosts":[{"bmc":{"password":"only-the-service-knows"}}]}}}',
         hosts: hosts.map((host) => ({
-          id: id.replace(/.{4}$/, String(hosts.indexOf(host)).padStart(4, "0")),
+          id: idOf(hosts.indexOf(host)),
           requested_hostname: host.name,
           role: host.role ?? host.name.split("-")[0],
           status: host.status,
@@ -70,10 +71,28 @@ export async function startAssistedService({ address = `127.${randomInt(1, 255)}
           validations_info: validationsInfo(HOST_PASSES, host.failing),
           inventory: JSON.stringify({
             hostname: host.name,
-            interfaces: [{ mac_address: host.mac, ipv4_addresses: [] }],
+            interfaces: [
+              { mac_address: host.mac, mtu: host.mtu ?? 1500, ipv4_addresses: host.ip ? [`${host.ip}/24`] : [] },
+            ],
           }),
         })),
       };
+    },
+    /** An event of the host at that position. */
+    tell(index, message) {
+      events.push({
+        cluster_id: id,
+        host_id: idOf(index),
+        event_time: new Date().toISOString(),
+        message,
+        severity: "warning",
+      });
+    },
+    /** As after another boot of the image. */
+    startOver() {
+      [id, infraEnvId, cluster] = [randomUUID(), randomUUID(), undefined];
+      events.length = 0;
+      statuses.clear();
     },
     stop: () => void server.close().closeAllConnections(),
   };

@@ -1,3 +1,5 @@
+import { once } from "node:events";
+import { createServer } from "node:https";
 import { expect, onTestFinished, test } from "vitest";
 import { AgentLog } from "../../../src/products/openshift/agent/from-log.ts";
 import { troublesOf } from "../../../src/products/openshift/agent/judge.ts";
@@ -11,6 +13,8 @@ import {
   startAssistedService,
 } from "../../stand-ins/assisted-service.ts";
 import { agentConfig, installConfig } from "../../stand-ins/openshift-install.ts";
+import { issue } from "../../stand-ins/openshift-install-parts/certificates.js";
+import { apiSigner } from "../../stand-ins/openshift-install-parts/state.js";
 import { startRedfish } from "../../stand-ins/redfish.ts";
 import { sandbox, until } from "../../support/sandbox.ts";
 import { eventsOf, installBox, runBare, runPlan, unpack } from "./support.ts";
@@ -21,7 +25,7 @@ const WORKERS = ["worker-0", "worker-1", "worker-2"];
 const macOf = (index) => `52:54:00:00:00:0${index}`;
 const hosts = (names, status, changes = {}) => names.map((name) => ({ name, status, ...changes[name] }));
 
-async function agentLab({ names = MASTERS, script = { hang: true }, token, plan = {}, options } = {}) {
+async function agentLab({ names = MASTERS, script = { hang: true }, token, plan = {}, options, config, api } = {}) {
   const service = await startAssistedService({ token });
   onTestFinished(service.stop);
   const entries = names.map((hostname, index) => ({
@@ -29,9 +33,12 @@ async function agentLab({ names = MASTERS, script = { hang: true }, token, plan 
     interfaces: [{ name: "eth0", macAddress: macOf(index) }],
   }));
   const { box } = installBox(
-    { [WAIT]: { at: "validation", ...script } },
+    { [WAIT]: { at: "validation", ...script }, api },
     {
-      "ocp/install-config.yaml": installConfig({ compute: [{ name: "worker", replicas: names.length - 3 }] }),
+      "ocp/install-config.yaml": installConfig({
+        compute: [{ name: "worker", replicas: names.length - 3 }],
+        ...config,
+      }),
       "ocp/agent-config.yaml": agentConfig({ rendezvousIP: service.address, hosts: entries }),
     },
   );
@@ -41,11 +48,11 @@ async function agentLab({ names = MASTERS, script = { hang: true }, token, plan 
     "ocp/.openshift_install_state.json",
     JSON.stringify({ ...state, "*gencrypto.AuthConfig": { WatcherAuthToken: token } }),
   );
-  async function run() {
+  async function run(more) {
     const steps = [{ "openshift-install": `${WAIT} --dir ocp`, timeout: "40s" }];
     const limits = { watch: { patience: "2s" }, collect: { hostTimeout: "1s" }, ssh: { port: 1 } };
     const known = names.map((name) => ({ name, address: `${name}.invalid` }));
-    const { json } = await runPlan(box, { steps, hosts: known, ...limits, ...plan }, options);
+    const { json } = await runPlan(box, { steps, hosts: known, ...limits, ...plan, ...more }, options);
     return { json, diagnosis: json.attempts[0].diagnosis, ending: eventsOf(json, "step-finished")[0].ending };
   }
   return { box, service, run };
@@ -102,6 +109,72 @@ test.for([
   service.show(status, hosts(MASTERS, others, { "master-1": fault }));
   const { diagnosis, ending } = await run();
   expect([ending, diagnosis.category, diagnosis.evidence[0].host]).toEqual(["early-stop", category, "master-1"]);
+});
+
+const STALLED = "Host failed to install because its installation stage Joined took longer than expected 1h0m0s";
+const addressed = (status, changes = {}) =>
+  hosts(MASTERS, status, changes).map((host, index) => ({ ip: `127.0.0.${20 + index}`, ...host }));
+
+test("a VIP in use is a mistake in the lab where one of the hosts has it", async () => {
+  const platform = { baremetal: { apiVIPs: ["127.0.0.21"], ingressVIPs: ["127.0.0.101"] } };
+  const { service, run } = await agentLab({ config: { platform } });
+  const inUse = { "api-vips-valid": "api vips <127.0.0.21> is already in use in cidr 127.0.0.0/24" };
+  service.show("insufficient", addressed("known"), inUse);
+  expect((await run()).diagnosis).toMatchObject({
+    action: "stop",
+    summary: expect.stringMatching(/^master-1 has the VIP/),
+  });
+});
+
+test("a host that stalls is explained by its MTU", async () => {
+  const { service, run } = await agentLab();
+  service.show("error", addressed("installing", { "master-0": { status: "error", info: STALLED, mtu: 9000 } }));
+  expect((await run()).diagnosis.summary).toMatch(
+    /^The MTU is 9000 on master-0, but 1500 on master-1\. .*stage Joined/,
+  );
+});
+
+test("a slow disk only warns, and is the cause once the wait has run out", async () => {
+  const { box, service, run } = await agentLab({
+    script: { at: "bootstrap", until: ["test", "-e", "go"], timeout: true },
+  });
+  service.show("installing", addressed("installing"));
+  service.tell(
+    2,
+    "Host's disk /dev/sda is slower than the supported speed, and may cause degraded cluster performance (fdatasync duration: 48 ms)",
+  );
+  const running = run();
+  await until(() => service.answered > 14, "longer than the patience");
+  box.write("go", "");
+  const { json, diagnosis } = await running;
+  expect([diagnosis.id, diagnosis.evidence[0].host]).toEqual(["disk-too-slow", "master-2"]);
+  expect(eventsOf(json, "warning")[0].message).toContain("master-2 takes 48 ms");
+});
+
+test("a host that comes back from its reboot with another address is named", async () => {
+  const nodeOf = (name, address) => ({ metadata: { name }, status: { addresses: [{ type: "InternalIP", address }] } });
+  const items = [nodeOf("master-0.lab.localhost", "127.0.0.20"), nodeOf("master-1.lab.localhost", "127.0.0.77")];
+  const api = createServer((_, response) => response.end(JSON.stringify({ items }))).listen(0, "127.0.0.1");
+  onTestFinished(() => void api.close().closeAllConnections());
+  await once(api, "listening");
+  const { box, service, run } = await agentLab({ api: `https://127.0.0.1:${api.address().port}` });
+  const state = JSON.parse(box.read("ocp/.openshift_install_state.json"));
+  api.setSecureContext(issue({ name: "api", signer: apiSigner(state), altNames: ["127.0.0.1"] }));
+  service.show("error", addressed("installing", { "master-1": { status: "error", info: STALLED, stage: "Joined" } }));
+  const { diagnosis } = await run();
+  expect(diagnosis.summary).toMatch(/^master-1 was installed with the address 127.0.0.21, .* with 127.0.0.77\./);
+});
+
+test("a service that starts over means that the rendezvous host booted the image again", async () => {
+  const { box, service, run } = await agentLab();
+  service.show("installing", hosts(MASTERS, "installing"));
+  const running = run({ hosts: [{ name: "master-0", address: service.address }] });
+  await until(() => service.answered > 1, "the first answers");
+  service.startOver();
+  service.show("insufficient", hosts(["master-0"], "known"), FEW_MASTERS);
+  const { json, diagnosis } = await running;
+  expect([diagnosis.id, diagnosis.evidence[0].host]).toEqual(["wrong-boot-order", "master-0"]);
+  expect(unpack(box, json.bundle).read("assisted-service/hosts.json")).toContain("master-2");
 });
 
 test("a spare worker in error only warns", async () => {

@@ -1,8 +1,9 @@
-import { parseAddress } from "../../../checks/addresses.ts";
+import { type Address, parseAddress } from "../../../checks/addresses.ts";
 import type { Host } from "../../../model/plan.ts";
-import { type Replicas, replicasOf } from "../config/cluster.ts";
+import { isInMachineNetwork, type Replicas, replicasOf, vipsOf } from "../config/cluster.ts";
 import type { Configs } from "../config/files.ts";
 import { nodeEntries, UNNAMED_RENDEZVOUS } from "../config/nodes.ts";
+import { rendezvousOf } from "./service.ts";
 import type { AgentHost } from "./state.ts";
 
 export interface ExpectedHost {
@@ -15,6 +16,9 @@ export interface ExpectedHost {
 export interface Expected {
   hosts: ExpectedHost[];
   replicas?: Replicas;
+  rendezvous?: string;
+  vips?: string[];
+  isInCluster?(address: Address): boolean;
 }
 
 export function expectedOf(known: Host[], configs: Configs): Expected {
@@ -36,10 +40,21 @@ export function expectedOf(known: Host[], configs: Configs): Expected {
     // The plan and agent-config may call one server by two names. The plan's comes first.
     if (!hosts.some((other) => other.addresses.some((own) => addresses.includes(own)))) hosts.push({ host, addresses });
   }
-  return { hosts, replicas: configs.install && replicasOf(configs.install) };
+  const { install } = configs;
+  return {
+    hosts,
+    rendezvous: rendezvousOf(configs),
+    replicas: install && replicasOf(install),
+    vips: install && vipsOf(install).map(({ address }) => address.text),
+    isInCluster: (address) => install !== undefined && isInMachineNetwork(install, address),
+  };
 }
 
 export function isSameHost({ host, addresses }: ExpectedHost, seen: AgentHost): boolean {
+  return isSameName(host.name, seen.name) || addresses.some((own) => seen.addresses.includes(own));
+}
+
+export function isSameName(one: string, other: string): boolean {
   const short = (name: string): string | undefined => name.toLowerCase().split(".")[0];
-  return short(host.name) === short(seen.name) || addresses.some((own) => seen.addresses.includes(own));
+  return short(one) === short(other);
 }

@@ -8,10 +8,12 @@ import { readConfigs } from "../config/files.ts";
 import { oneLine } from "../log/follow.ts";
 import type { ProgressReader } from "../log/progress.ts";
 import { faultBoard } from "./board.ts";
+import { cluesOf, sharpened } from "./clues.ts";
 import { type Expected, expectedOf } from "./expected.ts";
 import { absentHosts, silentRendezvous, type Trouble, troublesOf } from "./judge.ts";
+import { withNodeAddresses } from "./nodes.ts";
 import { AgentRecord } from "./record.ts";
-import { openService, rendezvousOf, type Service, stateOf } from "./service.ts";
+import { openService, type Service, stateOf } from "./service.ts";
 import { type AgentHost, type AgentState, isValidating } from "./state.ts";
 
 const LONGEST_PAUSE_SECONDS = 5;
@@ -28,13 +30,16 @@ export class AgentFollower {
   readonly #reader: ProgressReader;
   readonly #record: AgentRecord;
   readonly #expected: Expected;
-  readonly #rendezvous?: string;
+  readonly #folder: string;
   readonly #service?: Service;
   readonly #stopping = new AbortController();
   readonly #following: Promise<void>;
   readonly #milestones = new Set<string>();
+  readonly #warned = new Set<string>();
   readonly #silent = new Map<string, { askAt: number; shows?: string }>();
   #answer?: AgentState;
+  /** The id of the cluster that was seen installing. */
+  #installing?: string;
   #misses = 0;
   #isHostUp = false;
   #ofLog: Progress = {};
@@ -46,8 +51,9 @@ export class AgentFollower {
     this.#reader = reader;
     this.#record = new AgentRecord(context.stepDir);
     this.#expected = expectedOf(context.lab.knownHosts, configs);
-    this.#rendezvous = rendezvousOf(configs);
-    if (this.#rendezvous && !context.lab.offline) this.#service = openService(this.#rendezvous, configs, env);
+    this.#folder = folder;
+    const { rendezvous } = this.#expected;
+    if (rendezvous && !context.lab.offline) this.#service = openService(rendezvous, configs, env);
     this.#following = this.#follow().catch((error) => context.warn(`The hosts are not followed: ${messageOf(error)}`));
   }
 
@@ -80,12 +86,20 @@ export class AgentFollower {
       const cluster = await service.cluster(signal);
       this.#isHostUp = true;
       if (!cluster) return;
+      this.#misses = 0;
+      if (cluster.status.startsWith("installing")) this.#installing ??= cluster.id;
+      if (this.#installing && this.#installing !== cluster.id) {
+        // The saved answers are those of the install, and stay.
+        this.#answer = { info: "", failing: [], hosts: [], hasStartedOver: true };
+        return;
+      }
       const { hosts, ...rest } = cluster;
       this.#record.saveAnswer("cluster", rest);
       this.#record.saveAnswer("hosts", hosts ?? []);
-      [this.#answer, this.#misses] = [stateOf(cluster), 0];
       const events = await service.events(cluster, signal).catch(() => undefined);
       if (events) this.#record.saveAnswer("events", events);
+      const state = await withNodeAddresses(stateOf(cluster, events), this.#folder, this.#context.lab, signal);
+      if (!signal.aborted) this.#answer = state;
     } catch (error) {
       if (signal.aborted) return;
       // A host that refuses is up, and still starting the service.
@@ -97,7 +111,19 @@ export class AgentFollower {
   async #judge(): Promise<void> {
     const state = this.#answer ?? this.#reader.agent.state;
     this.#show(state);
-    const found = [...this.#rendezvousTrouble(), ...troublesOf(state, this.#expected)];
+    const clues = cluesOf(state, this.#expected);
+    for (const { summary } of clues) {
+      if (!this.#warned.has(summary)) this.#context.warn(oneLine(summary, this.#context));
+      this.#warned.add(summary);
+    }
+    const found = [
+      ...this.#rendezvousTrouble(),
+      ...troublesOf(state, this.#expected).map((trouble) => sharpened(trouble, clues)),
+      // The installer often gives up before the service does.
+      ...(this.#reader.hasExpired ? clues : []).map(
+        ({ explains, ...clue }): Trouble => ({ ...clue, effect: "blocks" }),
+      ),
+    ];
     // The others mostly follow from the first.
     const first = found.find(({ effect }) => effect !== "spared");
     const told = [...(first ? [first] : []), ...found.filter(({ effect }) => effect === "spared")];
@@ -122,7 +148,7 @@ export class AgentFollower {
   #rendezvousTrouble(): Trouble[] {
     const isSilent = this.#service && !this.#isHostUp && this.#reader.agent.isSearching;
     const hasBooted = mainSteps(this.#context.lab.plan).some(({ reinstalls }) => reinstalls.length > 0);
-    return isSilent && hasBooted && this.#rendezvous ? [silentRendezvous(this.#rendezvous, this.#expected)] : [];
+    return isSilent && hasBooted ? [silentRendezvous(this.#expected)] : [];
   }
 
   async #explain(trouble: Trouble): Promise<Trouble> {

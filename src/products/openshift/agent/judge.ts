@@ -26,6 +26,9 @@ const UNHEARD = {
 
 /** All that is wrong now, the likeliest cause first. */
 export function troublesOf(state: AgentState, expected: Expected): Trouble[] {
+  const rendezvous = rendezvousHost(expected);
+  // The image holds the service, so only a boot from it starts a second one.
+  if (state.hasStartedOver) return [wrongBootOrder(rendezvous ? [rendezvous.name] : [], "blocks")];
   const troubles = isValidating(state.status)
     ? [...absence(state, expected), ...failedValidations(state)]
     : stoppedHosts(state, expected);
@@ -39,8 +42,12 @@ export function absentHosts({ hosts }: AgentState, expected: Expected): Host[] {
   return expected.hosts.filter((one) => !hosts.some((seen) => isSameHost(one, seen))).map(({ host }) => host);
 }
 
-export function silentRendezvous(address: string, { hosts }: Expected): Trouble {
-  const host = hosts.find(({ addresses }) => addresses.includes(address))?.host;
+function rendezvousHost({ hosts, rendezvous = "" }: Expected): Host | undefined {
+  return hosts.find(({ addresses }) => addresses.includes(rendezvous))?.host;
+}
+
+export function silentRendezvous(expected: Expected): Trouble {
+  const [host, address] = [rendezvousHost(expected), expected.rendezvous];
   return {
     id: "agent-rendezvous-silent",
     ...UNHEARD,

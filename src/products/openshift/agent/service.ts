@@ -20,7 +20,16 @@ const validations = z.record(z.string(), z.array(z.object({ id: words, status: w
 const addresses = z.array(z.string()).catch([]);
 const inventory = z.object({
   hostname: words,
-  interfaces: z.array(z.object({ mac_address: words, ipv4_addresses: addresses, ipv6_addresses: addresses })).catch([]),
+  interfaces: z
+    .array(
+      z.object({
+        mac_address: words,
+        mtu: z.number().optional().catch(undefined),
+        ipv4_addresses: addresses,
+        ipv6_addresses: addresses,
+      }),
+    )
+    .catch([]),
 });
 const judged = { id: z.string(), status: z.string(), status_info: words, validations_info: words };
 const hostSchema = z.looseObject({
@@ -32,6 +41,8 @@ const hostSchema = z.looseObject({
   progress: z.looseObject({ current_stage: words, progress_info: words }).nullish(),
 });
 const clusterSchema = z.looseObject({ ...judged, hosts: z.array(hostSchema).nullish() });
+
+const eventsSchema = z.array(z.object({ host_id: words, message: words })).catch([]);
 
 export type ServiceCluster = z.output<typeof clusterSchema>;
 
@@ -76,13 +87,19 @@ export function openService(address: string, configs: Configs, env: Record<strin
   };
 }
 
-export function stateOf(cluster: ServiceCluster): AgentState {
+export function stateOf(cluster: ServiceCluster, events?: unknown): AgentState {
+  const slow = eventsSchema.parse(events).flatMap(({ host_id, message }) => {
+    const [, took] = /slower than the supported speed.*duration: (\d+) ms/.exec(message) ?? [];
+    return took ? [[host_id, Number(took)] as const] : [];
+  });
   const hosts = (cluster.hosts ?? []).map((host): AgentHost => {
     const found = inner(host.inventory, inventory);
-    const own = (found?.interfaces ?? []).flatMap((nic) => [
-      nic.mac_address.toLowerCase(),
-      ...[...nic.ipv4_addresses, ...nic.ipv6_addresses].flatMap((cidr) => parseAddress(cidr.split("/")[0])?.text ?? []),
-    ]);
+    const nics = found?.interfaces ?? [];
+    const links = nics.flatMap(({ ipv4_addresses, ipv6_addresses, mtu }) =>
+      [...ipv4_addresses, ...ipv6_addresses]
+        .flatMap((cidr) => parseAddress(cidr.split("/")[0]) ?? [])
+        .map((address) => ({ address, mtu })),
+    );
     return {
       name: host.requested_hostname || found?.hostname || host.id,
       role: host.role === "auto-assign" ? host.suggested_role : host.role,
@@ -91,7 +108,9 @@ export function stateOf(cluster: ServiceCluster): AgentState {
       stage: host.progress?.current_stage || undefined,
       stageInfo: host.progress?.progress_info,
       failing: failingIn(host.validations_info),
-      addresses: own,
+      addresses: [...nics.map((nic) => nic.mac_address.toLowerCase()), ...links.map(({ address }) => address.text)],
+      links,
+      syncMilliseconds: slow.findLast(([id]) => id === host.id)?.[1],
     };
   });
   hosts.sort((one, other) => one.name.localeCompare(other.name));

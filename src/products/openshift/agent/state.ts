@@ -1,4 +1,5 @@
 // Where an agent install stands, in assisted-service's own words. Its API tells all of it, and the installer's log a part.
+import type { Address } from "../../../checks/addresses.ts";
 
 export interface Validation {
   /** The log gives none. */
@@ -19,12 +20,20 @@ export interface AgentHost {
   failing: Validation[];
   /** Its MAC and IP addresses, in lower case. */
   addresses: string[];
+  /** As it had them before its install. */
+  links?: { address: Address; mtu?: number }[];
+  /** Its node's, once it has joined the cluster. */
+  nodeAddresses?: string[];
+  /** Only for a disk that the service found too slow. */
+  syncMilliseconds?: number;
 }
 
 export interface AgentState {
   /** The cluster's. Absent until the service has one. */
   status?: string;
   info: string;
+  /** The service was installing, and has come back with another cluster. */
+  hasStartedOver?: boolean;
   failing: Validation[];
   hosts: AgentHost[];
 }

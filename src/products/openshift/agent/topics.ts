@@ -25,6 +25,7 @@ const TOPICS = [
   topic("hostname", /host ?name/i, "node-address", "stop", "Give each host a `hostname` of its own in agent-config, or a name by DHCP or reverse DNS."),
   topic("route", /default.route/, "network", "stop", "Add a default route to the host's networkConfig, or a router to its DHCP lease."),
   topic("vip-in-use", /vips? .*in use/i, "stale-state", "restart", "Power off the earlier cluster's hosts, or choose free addresses."),
+  topic("address-conflict", /collisions/i, "node-address", "stop", "Find the other machine with that address, by the MACs named."),
   topic("machine-network", /machine.(network|cidr)/i, "config", "stop", "Make machineNetwork, the VIPs and the hosts' addresses fit each other."),
   topic("wildcard", /DNS.wildcard/i, "dns", "stop", "Remove the wildcard record above *.apps, in the cluster's domain and the hosts' search domains."),
   topic("dns", /domain.name/i, "dns", "stop", "Add that name to the DNS server that the hosts use."),
