@@ -20,6 +20,7 @@ export const TEST_PACKAGES = [
   { shownBy: "mkfs.ext4", apt: "e2fsprogs", dnf: "e2fsprogs", daemon: true },
   { shownBy: "mkfs.xfs", apt: "xfsprogs", dnf: "xfsprogs" },
   { shownBy: "openssl", apt: "openssl", dnf: "openssl" },
+  { shownBy: "promtool", apt: "prometheus", dnf: "golang-github-prometheus", daemon: true },
   { shownBy: "ps", apt: "procps", dnf: "procps-ng" },
   { shownBy: "pvcreate", apt: "lvm2", dnf: "lvm2", daemon: true },
   { shownBy: "sfdisk", apt: "fdisk", dnf: "util-linux" },

@@ -1,4 +1,4 @@
-import type { RunSummary } from "./loop.ts";
+import type { RunResult, RunSummary } from "./loop.ts";
 
 /** Who has a host. */
 export interface HostStatus {
@@ -17,4 +17,15 @@ export interface HostStatus {
   waiting: string[];
   /** The latest run in this home that has worked on it. */
   last?: Pick<RunSummary, "id" | "status" | "finishedAt" | "category" | "release">;
+}
+
+/** The whole lab, as one home and its lock store know it. */
+export interface LabOverview {
+  /** Oldest first, also those that retention has removed. */
+  results: RunResult[];
+  /** Newest first. */
+  stored: RunSummary[];
+  hosts: HostStatus[];
+  /** Why no host is known. */
+  lockProblem?: string;
 }

@@ -35,6 +35,18 @@ export interface RunSummary {
   report?: string;
 }
 
+/** What outlasts a run's folder. */
+export interface RunResult
+  extends Pick<
+    RunSummary,
+    "id" | "name" | "status" | "startedAt" | "category" | "diagnosisId" | "failedStep" | "tests"
+  > {
+  finishedAt: string;
+  build?: string;
+  /** Else it was a wrapped call. */
+  isOfPlan?: boolean;
+}
+
 /** Where a bisect stands. */
 export interface Bisection {
   /** The first value with the fault, once that is sure enough. */

@@ -2,15 +2,17 @@ import type { RunStatus } from "../model/event.ts";
 import type { LoopState, RunSummary } from "../model/loop.ts";
 import { secondsOf } from "../model/run-state.ts";
 
+type Outcome = Pick<RunSummary, "status" | "category" | "diagnosisId" | "tests">;
+
 export type Tally = Record<RunStatus, number>;
 
 /** The runs that have a cause, a host or a value in common, in the order in which they ran. */
-export interface RunGroup {
+export interface RunGroup<Run = RunSummary> {
   name: string;
-  runs: RunSummary[];
+  runs: Run[];
 }
 
-export function tally(runs: RunSummary[]): Tally {
+export function tally(runs: Outcome[]): Tally {
   const counts: Tally = { passed: 0, failed: 0, refused: 0, interrupted: 0, running: 0 };
   for (const { status } of runs) counts[status] += 1;
   return counts;
@@ -25,7 +27,7 @@ export function tallyText(runs: RunSummary[]): string {
 }
 
 /** Of the runs that came to a verdict. Rounding never hides a lone pass or failure. */
-export function passRate(runs: RunSummary[]): string | undefined {
+export function passRate(runs: Outcome[]): string | undefined {
   const { passed, failed } = tally(runs);
   if (passed + failed === 0) return undefined;
   const percent = Math.round((100 * passed) / (passed + failed));
@@ -33,10 +35,15 @@ export function passRate(runs: RunSummary[]): string | undefined {
 }
 
 /** Most frequent first. */
-export function failuresByCause(runs: RunSummary[]): RunGroup[] {
-  return groupFailures(runs, ({ tests, diagnosisId, category = tests?.failed ? "failed tests" : "unknown" }) => [
-    diagnosisId && diagnosisId !== category ? `${category}: ${diagnosisId}` : category,
-  ]);
+export function failuresByCause<Run extends Outcome>(runs: Run[]): RunGroup<Run>[] {
+  return groupFailures(runs, (run) => {
+    const category = categoryOf(run);
+    return [run.diagnosisId && run.diagnosisId !== category ? `${category}: ${run.diagnosisId}` : category];
+  });
+}
+
+export function categoryOf({ category, tests }: Outcome): string {
+  return category ?? (tests?.failed ? "failed tests" : "unknown");
 }
 
 export function failuresByHost(runs: RunSummary[]): RunGroup[] {
@@ -74,13 +81,13 @@ export function medianPassSeconds(runs: RunSummary[]): number | undefined {
   return median(runs.filter(({ status }) => status === "passed").map((run) => secondsOf(run)));
 }
 
-function groupFailures(runs: RunSummary[], namesOf: (run: RunSummary) => string[]): RunGroup[] {
+function groupFailures<Run extends Outcome>(runs: Run[], namesOf: (run: Run) => string[]): RunGroup<Run>[] {
   const failures = runs.filter(({ status }) => status === "failed");
   return groupRuns(failures, namesOf).sort((a, b) => b.runs.length - a.runs.length);
 }
 
-function groupRuns(runs: RunSummary[], namesOf: (run: RunSummary) => string[]): RunGroup[] {
-  const groups = new Map<string, RunGroup>();
+function groupRuns<Run>(runs: Run[], namesOf: (run: Run) => string[]): RunGroup<Run>[] {
+  const groups = new Map<string, RunGroup<Run>>();
   for (const run of runs)
     for (const name of namesOf(run)) {
       const group = groups.get(name) ?? { name, runs: [] };

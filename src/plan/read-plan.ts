@@ -24,6 +24,13 @@ export function readPlan(file: string): YamlFile {
   };
 }
 
+/** The files that a plan is made of, each as it is written. */
+export function layersOf({ file }: YamlFile): YamlFile[] {
+  const layers: YamlFile[] = [];
+  addLayers(readYamlFile(file), [], layers);
+  return layers;
+}
+
 /** The weakest first. */
 function addLayers(yaml: YamlFile, within: string[], layers: YamlFile[]): void {
   const chain = [...within, realpathOf(yaml)];

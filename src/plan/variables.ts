@@ -63,7 +63,7 @@ export class Variables {
     if (Object.hasOwn(attempt, name)) return attempt[name] ?? "";
     if (this.#sources.onSecret && isSecretName(name) && !Object.hasOwn(defaults, name)) {
       this.#sources.onSecret({ env: name });
-      return set[name] ?? env[name] ?? UNREAD;
+      return UNREAD;
     }
     const known = this.used.get(name) ?? [set, env].find((source) => Object.hasOwn(source, name))?.[name];
     if (known === undefined && within.includes(name)) {

@@ -5,6 +5,7 @@ import { isOwn } from "../files/sharing.ts";
 import { formatDuration, formatSize } from "../formats/units.ts";
 import { codeOf } from "../model/errors.ts";
 import type { RetentionSettings } from "../model/plan.ts";
+import { hasVerdict, recordResult } from "./results.ts";
 import { refreshSummary, type StoredRun } from "./summaries.ts";
 
 const LARGE_BYTES = 10_000_000;
@@ -56,6 +57,7 @@ export function chooseRemovals(
 }
 
 export function carryOutRemoval({ run, files }: Removal): void {
+  if (!files && !run.isRecorded && hasVerdict(run)) recordResult(dirname(dirname(run.dir)), run);
   if (!files) removeFolder(run.dir);
   else {
     for (const file of files) rmSync(file, { force: true });

@@ -33,6 +33,8 @@ export interface StoredRun extends RunSummary {
   /** The API server that this attempt's kubeconfig opens. */
   cluster?: string;
   isPartial?: boolean;
+  /** Its end is known to be among the home's results. */
+  isRecorded?: boolean;
   retention?: RetentionSettings;
 }
 
@@ -99,9 +101,9 @@ function serverOf(kubeconfig = ""): string | undefined {
 }
 
 /** The event log stays the record. This is a cache, valid while the log has the same length and place. */
-export function cacheSummary(run: RunState): void {
+export function cacheSummary(run: RunState, isRecorded?: boolean): void {
   try {
-    const cached = { logBytes: sizeOf(join(run.dir, EVENTS_FILE)), run: describe(run) };
+    const cached = { logBytes: sizeOf(join(run.dir, EVENTS_FILE)), run: { ...describe(run), isRecorded } };
     writeReadable(join(run.dir, SUMMARY_FILE), JSON.stringify(cached));
   } catch {
     // On a full disk, lists fold the event log instead.

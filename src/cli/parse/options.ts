@@ -87,6 +87,10 @@ export const option = {
   signatures: (): Option =>
     new Option("--signatures <dir>", "a folder of your own signatures (repeatable)").argParser(paths),
   hosts: (): Option => new Option("--hosts <names>", "only these hosts or roles").argParser(commaList),
+  holdOnFailure: (): Option =>
+    new Option("--hold-on-failure <duration>", "after a failure, keep all runs off the hosts for this long").argParser(
+      holdTime,
+    ),
   wait: (): Option => new Option("--wait", "queue for hosts that are locked or held"),
   verbose: (): Option => new Option("--verbose", "show the tools' output in place of the live steps"),
   attempts: (): Option => new Option("--attempts <n>", "overrule the plan's retry.attempts").argParser(wholeNumber(1)),
@@ -104,9 +108,7 @@ export function stepOptions(): Option[] {
     option.offline(),
     option.signatures(),
     option.wait(),
-    new Option("--hold-on-failure <duration>", "after a failure, keep all runs off the hosts for this long").argParser(
-      holdTime,
-    ),
+    option.holdOnFailure(),
   ];
 }
 

@@ -6,7 +6,8 @@ import { ReleaseError } from "../../model/release.ts";
 import { type RunState, runningStep } from "../../model/run-state.ts";
 import { Refusal } from "../../model/usage-error.ts";
 import { describeDiskError, MAKE_ROOM } from "../../store/home.ts";
-import { cacheSummary } from "../../store/summaries.ts";
+import { recordResult } from "../../store/results.ts";
+import { cacheSummary, summarise } from "../../store/summaries.ts";
 import { readVariables } from "../../store/variables.ts";
 import { saveArtifacts } from "./artifacts.ts";
 import { endAttempt, RunStopped } from "./attempt.ts";
@@ -57,6 +58,6 @@ export async function finish(run: Run, end?: RunEnd): Promise<RunState> {
   keepDigest(run);
   await saveArtifacts(run);
   await run.close();
-  cacheSummary(run.state);
+  cacheSummary(run.state, recordResult(run.lab.home, summarise(run.state)));
   return run.state;
 }

@@ -3,7 +3,7 @@ import { type Content, Markup, markup } from "../markup.ts";
 import { STYLESHEET } from "./stylesheet.ts";
 
 interface Heading {
-  status: RunStatus;
+  status?: RunStatus;
   title: string;
   facts: Content[];
 }
@@ -21,8 +21,8 @@ export function page({ status, title, facts }: Heading, ...body: Content[]): str
     <style>${new Markup(STYLESHEET)}</style>
     </head>
     <body>
-    <header class="${status}">
-    <h1>${badge(status)} ${title}</h1>
+    <header class="${status ?? "skip"}">
+    <h1>${status && badge(status)} ${title}</h1>
     <p>${facts.filter(Boolean).map((fact) => markup`<span>${fact}</span> `)}</p>
     </header>
     <main>${body}</main>
