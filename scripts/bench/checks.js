@@ -1,11 +1,11 @@
-// The pre-checks: an offline check against Node's own start, and 50 hosts with 5 silent ones against one timeout.
+// The pre-checks: an offline check against Node's own start, 50 hosts with 5 silent ones, and 500 that answer.
 import { once } from "node:events";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { execa } from "execa";
-import { startSshd } from "../../test/lab/sshd.ts";
+import { freePort, startSshd } from "../../test/lab/sshd.ts";
 import { agentPair, project } from "../../test/products/openshift/checks/samples.ts";
 
 const RERACK = join(import.meta.dirname, "../../bin/rerack.js");
@@ -14,7 +14,11 @@ const TIMEOUT_SECONDS = 10;
 export default async function ({ quick }) {
   const dir = mkdtempSync(join(tmpdir(), "rerack-bench-"));
   try {
-    return [await offlineCheck(dir, quick ? 3 : 15), await manyHosts(dir, quick ? 9 : 45, quick ? 1 : 5)];
+    return [
+      await offlineCheck(dir, quick ? 3 : 15),
+      await manyHosts(dir, quick ? 9 : 45, quick ? 1 : 5),
+      await answeringHosts(dir, quick ? 10 : 50),
+    ];
   } finally {
     rmSync(dir, { recursive: true, force: true });
   }
@@ -60,6 +64,35 @@ async function manyHosts(dir, answering, silent) {
     return { name, ratio: durationMs / 1000 / TIMEOUT_SECONDS, peer: "one check timeout", limit: 2 };
   } finally {
     for (const hole of holes) hole.close();
+    await Promise.all(servers.map((server) => server.stop()));
+  }
+}
+
+/** Each host is a loopback address of its own, and so a connection of its own, on a real sshd. */
+async function answeringHosts(dir, count) {
+  const addresses = Array.from({ length: count * 10 }, (_, index) => `127.1.${index >> 7}.${(index % 128) + 1}`);
+  const servers = [];
+  try {
+    // One sshd listens on 16 addresses at most.
+    for (let first = 0; first < addresses.length; first += 10) {
+      const port = await freePort();
+      const [address, ...others] = addresses.slice(first, first + 10);
+      const config = [...others.map((other) => `ListenAddress ${other}:${port}`), "MaxStartups 100"];
+      servers.push(await startSshd({ key: servers[0]?.key, address, port, config }));
+    }
+    const hosts = addresses.map((address, index) => servers[Math.floor(index / 10)].host(`host-${index}`, { address }));
+    const secondsFor = async (some) => {
+      const plan = { version: 1, checkTimeout: "5m", hosts: some, steps: [{ command: [process.execPath] }] };
+      writeFileSync(join(dir, "hosts.yaml"), JSON.stringify(plan));
+      const { stdout, durationMs } = await timed(dir, [RERACK, "--json", "check", "hosts.yaml"]);
+      const logins = JSON.parse(stdout).checks.filter(({ id, status }) => id === "host-login" && status === "pass");
+      if (logins.length !== some.length) throw new Error(`only ${logins.length} of ${some.length} hosts were checked`);
+      return durationMs / 1000;
+    };
+    const [few, many] = [await secondsFor(hosts.slice(0, count)), await secondsFor(hosts)];
+    console.error(`${count} hosts ${few.toFixed(1)} s, ${hosts.length} hosts ${many.toFixed(1)} s`);
+    return { name: `check of ${hosts.length} hosts that answer`, ratio: many / few, peer: `${count} hosts`, limit: 11 };
+  } finally {
     await Promise.all(servers.map((server) => server.stop()));
   }
 }

@@ -1,4 +1,4 @@
-// What rerack itself costs: its start, a step that floods its log, and a long list of runs.
+// What rerack itself costs: its start, a step that floods its log, a long plan, and a long list of runs.
 import { spawnSync } from "node:child_process";
 import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -10,7 +10,12 @@ const RERACK = packageFile("bin/rerack.js");
 export default async function ({ quick }) {
   const dir = mkdtempSync(join(tmpdir(), "rerack-bench-"));
   try {
-    return [startUp(dir, quick ? 5 : 41), ...flood(dir, quick ? 100 : 2000), longList(dir, quick ? 100 : 1000)];
+    return [
+      startUp(dir, quick ? 5 : 41),
+      ...flood(dir, quick ? 100 : 500),
+      longPlan(dir, quick ? 6 : 60),
+      longList(dir, quick ? 100 : 1000),
+    ];
   } finally {
     rmSync(dir, { recursive: true, force: true });
   }
@@ -90,6 +95,23 @@ function flood(dir, megabytes) {
   ];
   for (const file of ["flood", "copy", "state"]) rmSync(join(dir, file), { recursive: true, force: true });
   return results;
+}
+
+function longPlan(dir, count) {
+  const processorSeconds = (steps) => () => {
+    const step = (_, index) => ({ name: `step ${index}`, command: ["true", "${RERACK_WORK_DIR}"] });
+    writeFileSync(join(dir, "long.yaml"), JSON.stringify({ version: 1, steps: Array.from({ length: steps }, step) }));
+    rmSync(join(dir, "state"), { recursive: true, force: true });
+    seconds(dir, ["time", "-f", "%U %S", "-o", "times", process.execPath, RERACK, "run", "long.yaml"]);
+    const [user, system] = readFileSync(join(dir, "times"), "utf8").split(" ");
+    return Number(user) + Number(system);
+  };
+  return {
+    name: `a plan of ${count * 10} steps; processor time`,
+    ratio: medianRatio(3, processorSeconds(count * 10), processorSeconds(count)),
+    peer: `${count} steps`,
+    limit: 10,
+  };
 }
 
 /** Copies of one real run, each under an id of its own. */

@@ -2,6 +2,7 @@ import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { createPlainLines } from "../../src/output/plain-lines.ts";
 import { DNS_FAILURE, recordRun, START } from "./recording.ts";
 
+vi.mock("../../src/model/clock.ts", () => ({ now: () => Date.now() }));
 beforeEach(() => vi.useFakeTimers({ now: START }));
 afterEach(() => vi.useRealTimers());
 

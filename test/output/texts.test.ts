@@ -128,6 +128,7 @@ describe("a loop", () => {
   Hosts      w1 (1)
   Values     B=1: 2 passed
              B=2: 0 passed, 1 failed
+  Compared   2 against 1: the gap may be chance (Fisher's exact test, p = 0.333)
   Ended      Made 3 runs
 `);
     expect(renderLoopRun(loop.runs[0], { ...loop, runs: [] }, PIPE)).toBe(

@@ -113,6 +113,8 @@ async function gatherWith(script, timeoutSeconds) {
     ssh,
     prepare: [],
     cleanup: [],
+    tests: [],
+    finally: [],
     steps: [{ ...stepOf(BOOTSTRAP), recover: [] }],
     collect: { gatherBootstrap: true, timeoutSeconds },
   });
