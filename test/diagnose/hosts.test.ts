@@ -30,6 +30,10 @@ describe("a host's line", () => {
     ],
     ["is explained by journalctl -x", [`${at(60, "a[9]: up")}\n░░ Error: no space left on device`]],
     ["is of a login session's unit", [at(60, "systemd[1037]: mixer.service: Failed with result 'exit-code'.")]],
+    [
+      "is at a service's own debug level",
+      every(20, 0, 1800, "postgres[9]: 2025-03-03 10:00:00.1 CEST [9] DEBUG:  mmap failed: Cannot allocate memory"),
+    ],
     ["came once, just before the end", [at(1795, UNRESOLVED)]],
     ["is only information", every(20, 0, 1800, 'crio[9]: level=info msg="manifest for r.test/a:1 not found"')],
     [

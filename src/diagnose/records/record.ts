@@ -45,6 +45,9 @@ const HEADER = new RegExp(
   ].join("|")})`,
 );
 
+/** A service's own time and pid, and then a level that marks no fault. */
+const OWN_LEVEL = /^(?:[\d[][\w:.,+[\]/-]{0,40} (?:[A-Z]{2,3}[TC] )?){0,4}\[?(DEBUG|INFO|TRACE)\b/;
+
 const LEVELS: Record<string, Level> = {
   ...{ t: "debug", d: "debug", i: "info", w: "warning", e: "error", f: "fatal", p: "fatal" },
   ...{ T: "debug", D: "debug", I: "info", W: "warning", E: "error", F: "fatal" },
@@ -80,6 +83,7 @@ export function recordOf(text: string, line: number): LogRecord {
     record.stamp ??= header[1] ?? header[4];
     if (header[3]) record.format ??= "klog";
   }
+  if (!header && record.format === "journal") record.level = LEVELS[OWN_LEVEL.exec(record.body)?.[1]?.[0] ?? ""];
   return record;
 }
 

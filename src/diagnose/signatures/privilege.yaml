@@ -114,6 +114,8 @@
     - '\bEACCES\b'
     - '-fw_cfg name=\S+ can''t load /'
     - '\[Errno 13\]|\(os error 13\)'
+    - "Keine Berechtigung|Permission non accord|Permiso denegado|Permiss.o negada|Permesso negato"
+    - 'Source \S+ not readable|PAM: Authentication failure|su: Authentication failure'
   examples:
     - "mkdir: cannot create directory '/opt/lab': Permission denied"
     - "chown failed: [Errno 1] Operation not permitted: b'/srv/www'"
@@ -123,5 +125,7 @@
     - "Error: EACCES: permission denied, mkdir '/usr/lib/node_modules'"
     - "qemu-kvm: -fw_cfg name=opt/com.coreos/config,file=/srv/a.ign: can't load /srv/a.ign"
     - "PermissionError: [Errno 13] Keine Berechtigung: '/etc/lab'"
+    - "mkdir: /srv/a: Keine Berechtigung"
+    - "chsh: PAM: Authentication failure"
   counterexamples:
     - "Permission granted"

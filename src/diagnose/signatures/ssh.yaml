@@ -24,6 +24,8 @@
   unless:
     - "Failed to gather|Attempted to gather|gathering debug logs after"
     - "and therefore authentication failed"
+    # The installer tries every file in ~/.ssh.
+    - 'level=debug msg="?failed to parse SSH private key'
   examples:
     - "core@10.0.0.5: Permission denied (publickey,gssapi-keyex)."
     - "Permission denied, please try again."

@@ -33,6 +33,8 @@
     - '\[Errno 2\] [^":]{5,60}", "rc": 2\b'
     - 'No such file or directory: b''[\w-]+\'''
     - '(?:ba)?sh: \S+\.(?:sh|py): No such file'
+    - 'not (?:available|found) (?:in|on) (?:the |your )?\$?PATH\b'
+    - "Befehl nicht gefunden|commande introuvable|orden no encontrada|comando n.o encontrado|comando non trovato"
   unless:
     - '\bWARNING\b'
     - 'Failed at step EXEC spawning \S+ Permission denied'
@@ -62,6 +64,8 @@
     - "bash: ./deploy.sh: No such file or directory"
     - "/usr/local/bin/kubectl: No such file or directory"
     - "[Errno 2] No such file or directory: b'helm'"
+    - "Error: helper-a is not installed or not available in PATH"
+    - "bash: jq: Befehl nicht gefunden"
   counterexamples:
     - "Found /usr/bin/jq"
 

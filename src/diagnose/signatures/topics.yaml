@@ -115,6 +115,7 @@
     - "File too large|(?:disk|storage|filesystem) (?:space|size|capacity)|available space|free space"
     - '\bdasdfmt\b|\bfdasd\b|\bzfcp\b|\biscsiadm\b|\bheketi|\bceph-volume\b|hard (?:disk|drive)|(?:root|installation|install|boot) (?:disk|device|volume)'
     - "Sorry, no (?:shrinking|resizing) of"
+    - "unknown filesystem type"
   tasks:
     - 'partition|wipe|logical volume|volume group|mkfs|format (?:the )?(?:disk|drive)|\blvm\b'
   unless:
@@ -131,6 +132,7 @@
     - "Error: write big.iso: File too large"
     - "Error: dasdfmt failed"
     - 'fatal: [n1]: FAILED! => {"msg": "Sorry, no shrinking of data without force=true"}'
+    - "Error: unknown filesystem type 'zfs'"
   counterexamples:
     - "Mounted /data"
 
@@ -155,6 +157,7 @@
     - "is not a valid chart repository or cannot be reached"
     - 'error creating (?:bridge|macvtap) interface|Unable to (?:add|create) bridge|\bqeth\b|Nmstate\w*Error'
     - '\b(?:default gateway|network interface|VLAN|bond\d|DHCP)\b'
+    - '(?:interface|link|bridge) \S+ No such device'
   unless:
     - '(?<!\[|-> )localhost|(?<!\[|-> )127\.0\.0\.1|:6443|:8443'
     - '\[Errno 111\] Connection refused'
@@ -173,6 +176,7 @@
     - 'Error: looks like "https://charts.lab.test" is not a valid chart repository or cannot be reached'
     - "Error: Unable to create bridge br0"
     - "Error: the default gateway does not answer"
+    - 'Error: no index for interface bond1: No such device'
   counterexamples:
     - "bridge baremetal is up"
 
@@ -253,14 +257,31 @@
     - '(?:Source|Path|file|directory|Destination directory|Destination) ''?[/~.]\S+ (?:does not exist|not found|is absent)'
     - '\b(?:vm|template|network|pool|datastore|datacenter|folder|flavor|profile|connection) ''[^'']+'' (?:was )?not found'
     - "(?:input file|file or directory) not found|Unable to find '[^']+' in expected paths"
+    - "Datei oder Verzeichnis nicht gefunden|Aucun fichier ou (?:dossier|r.pertoire) de ce|No existe el (?:archivo|fichero) o el|Arquivo ou diret.rio (?:inexistente|n.o encontrado)"
+    - '(?:path|file|directory) \S+ could not be found|remote file does not exist|Unable to access jarfile'
   examples:
     - "Error: open /srv/pull.json: no such file or directory"
     - "Error: stat failed: No such file or directory: /srv/a"
     - "Error: file /srv/pull.json does not exist"
     - "Error: profile 'lab' not found"
     - "Error: input file not found at /srv/a.j2"
+    - "Error: /srv/a: Datei oder Verzeichnis nicht gefunden"
+    - 'fatal: [n1]: FAILED! => {"msg": "the remote file does not exist, not transferring"}'
   counterexamples:
     - "Found /srv/pull.json"
+
+- id: exit-code-127
+  category: tooling
+  action: unclear
+  weight: 20
+  summary: A command ended with 127, which is how a shell says in any language that a program is not there.
+  fix: Run the command by hand on that host, and install what it lacks.
+  match:
+    - '"rc": 127\b|^rc: 127\b|\| rc=127\b|exit(?:ed with)? (?:status|code):? 127\b'
+  examples:
+    - 'fatal: [n1]: FAILED! => {"msg": "non-zero return code", "rc": 127}'
+  counterexamples:
+    - 'fatal: [n1]: FAILED! => {"msg": "non-zero return code", "rc": 1}'
 
 - id: file-command-failed
   category: config
@@ -501,6 +522,8 @@
     - 'no kind "\w+" is registered for version'
     - 'jq: error: (?:syntax error|\S+ is not defined)'
     - "Unknown (?:command verb|operation) "
+    - 'The \S+ (?:option|argument) does not exist|Illegal option -'
+    - 'sh: (?:-c: )?(?:line )?\d+: syntax error|sed: -e expression #|unexpected EOF while looking for matching'
   examples:
     - 'Error: unknown command "imgae" for "openshift-install agent create"'
     - "tool: error: unrecognized arguments: --keep"
@@ -519,6 +542,8 @@
     - 'error: no kind "Widget" is registered for version "v1beta1"'
     - "jq: error: syntax error, unexpected INVALID_CHARACTER"
     - "Unknown command verb 'launch'."
+    - "/bin/sh: 0: Illegal option -z"
+    - '/bin/sh: 1: Syntax error: "(" unexpected'
   counterexamples:
     - "Usage: tool [options]"
 
@@ -557,6 +582,7 @@
     - '\b(?:invalid|malformed) (?:\w+ )?(?:address|name|format|cidr|version|url|key|config|syntax|character|json|yaml|type)'
     - '\bmust (?:not |only )?(?:be|have|contain|match|start)\b'
     - '\bare (?:required|mandatory|mutually exclusive)\b'
+    - '\bCannot (?:specify|use|set) both\b'
   unless:
     - "Cluster operator"
   examples:
@@ -565,6 +591,7 @@
     - "Error: invalid IP address"
     - "Error: the count must be odd"
     - 'fatal: [n1]: FAILED! => {"msg": "src and dest are required"}'
+    - 'fatal: [n1]: FAILED! => {"msg": "Cannot specify both name and path"}'
   counterexamples:
     - "Two bastions are not supported."
 
