@@ -10,6 +10,7 @@ export interface LinesDigest {
   values: number[];
   /** The shapes that were still coming when their log ended. */
   lasting: number[];
+  /** Words, alone and in company. */
   phrases: number[];
   /** The first line of each shape, in order, up to a limit. */
   samples: { file: string; lines: [shape: number, text: string][] }[];

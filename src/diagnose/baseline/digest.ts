@@ -6,7 +6,7 @@ import type { StepStart } from "../../model/event.ts";
 import type { Secrets } from "../../model/secrets.ts";
 import { isEvidence } from "../sources/layout.ts";
 import { collectLines, isLasting, type PrintedLog } from "./printed.ts";
-import { phrasesOf } from "./shape.ts";
+import { speechOf } from "./shape.ts";
 
 /** For the logs of one kind in one step. */
 const MOST = { shapes: 30_000, phrases: 100_000, samples: 3000, journalSamples: 500 };
@@ -29,7 +29,7 @@ export function digestOf(logs: PrintedLog[], step?: LinesDigest["step"]): LinesD
         values.set(hash, variant || (known ?? line.values) !== line.values ? 0 : line.values);
         if (isLasting(line, log)) lasting.add(hash);
         if (known !== undefined) continue;
-        if (phrases.size < MOST.phrases) for (const phrase of phrasesOf(line.words)) phrases.add(phrase);
+        if (phrases.size < MOST.phrases) for (const phrase of speechOf(line.words, record.unit)) phrases.add(phrase);
         const text = `${record.unit ? `${record.unit}: ` : ""}${record.body.replace(/ \*{3,}\s*$|"$/, "").trim()}`;
         if (!isEarlier && room-- > 0) sample.lines.push([hash, text.slice(0, LONGEST_SAMPLE)]);
       }

@@ -44,6 +44,11 @@ export function shapeOf({ body, level }: LogRecord): Shape {
   return { hash: hashOf(words), words };
 }
 
+/** All that a line teaches of usual speech: its phrases, its words, and which program uses them. */
+export function speechOf(words: string[], unit: string | undefined): number[] {
+  return [...phrasesOf(words), ...words.flatMap((word) => [hashOf([word]), hashOf([unit ?? "", word])])];
+}
+
 /** Each word with its neighbours. Those that no passing run has show which part of a line is new. */
 export function phrasesOf(words: string[]): number[] {
   return words.map((word, index) => hashOf([words[index - 1] ?? "", word, words[index + 1] ?? ""]));
@@ -58,7 +63,7 @@ export function valuesOf({ body }: LogRecord): number {
 }
 
 /** FNV-1a, in the 30 bits that V8 keeps without allocating. Never 0. */
-function hashOf(words: string[]): number {
+export function hashOf(words: string[]): number {
   let hash = 0x811c9dc5 | 0;
   for (const word of words) {
     for (let at = 0; at < word.length; at++) hash = Math.imul(hash ^ word.charCodeAt(at), 0x01000193);

@@ -176,7 +176,7 @@
     - 'Error: looks like "https://charts.lab.test" is not a valid chart repository or cannot be reached'
     - "Error: Unable to create bridge br0"
     - "Error: the default gateway does not answer"
-    - 'Error: no index for interface bond1: No such device'
+    - "Error: no index for interface bond1: No such device"
   counterexamples:
     - "bridge baremetal is up"
 
