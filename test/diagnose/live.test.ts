@@ -25,6 +25,32 @@ test.each(["systemd[1]: Finished Download the OpenShift Release Image.", "bootku
   },
 );
 
+const EARLY =
+  "x509: certificate has expired or is not yet valid: current time 2020-01-01T00:00:00Z is before 2025-03-01T10:00:00Z";
+
+test.each([
+  ["ignition[812]: failed to fetch config: unsupported config version", "ignition[790]: files: files passed"],
+  ["write /var/tmp/storage1/2: no space left on device", "systemd[1]: Finished Download the OpenShift Release Image."],
+  [
+    "eviction manager: must evict pod(s) to reclaim ephemeral-storage",
+    '"Eviction manager: able to reduce resource pressure without evicting pods."',
+  ],
+  [
+    "systemd[1]: crio.service: Failed with result 'exit-code'.",
+    "systemd[1]: Started Container Runtime Interface for OCI (CRI-O).",
+  ],
+  [
+    "Failed to start Docker Application Container Engine.",
+    "systemd[1]: Started docker.service - Docker Application Container Engine.",
+  ],
+  [EARLY, "ignition[812]: GET result: OK"],
+  [EARLY, "chronyd[700]: System clock was stepped by 163591200.1 seconds"],
+  [EARLY.replace("before", "after"), "level=info msg=API v1.32.1 up"],
+  ["etcd: x509: certificate is valid for 10.4.0.9, not 10.5.0.9", "bootkube.service complete"],
+])("a lasting fault has its all-clear (%#)", (fault, allClear) => {
+  expect(feedAll(fault, allClear).map(({ type }) => type)).toEqual(["matched", "cleared"]);
+});
+
 test("the passing errors of a healthy bootstrap raise nothing", () => {
   const events = feedAll(
     "bootkube.sh[9]: Error: unhealthy cluster",

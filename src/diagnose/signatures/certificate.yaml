@@ -12,6 +12,9 @@
     - "certificate is not yet valid"
     - 'Release file for \S+ is not valid yet'
     - "Token used before issued"
+  clearedBy:
+    - "GET result: OK|System clock was stepped by"
+    - '(?:Finished|Started) (?:release-image\.service - )?Download the OpenShift Release Image'
   examples:
     - "x509: certificate has expired or is not yet valid: current time 2020-01-01T00:00:00Z is before 2025-03-01T10:00:00Z"
     - "SSL certificate problem: certificate is not yet valid"

@@ -18,6 +18,9 @@
     - 'Failed to start Configure CRI-O|crio-configure\.service(?:$|: Failed)'
     - 'Job for (?:cri-dockerd?|podman|docker\.socket)\S* failed'
     - 'crio-configure\.sh \(code=exited, status=[1-9]'
+  clearedBy:
+    - 'Started (?:crio\.service - )?(?:Container Runtime Interface for OCI|Open Container Initiative Daemon)'
+    - 'Started (?:docker\.service - )?Docker Application Container Engine'
   examples:
     - "systemd[1]: crio.service: Failed with result 'exit-code'."
     - "● crio.service loaded failed failed Container Runtime Interface for OCI (CRI-O)"

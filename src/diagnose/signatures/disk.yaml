@@ -31,6 +31,9 @@
     - '\[Errno (?:28|122)\]|\(os error 28\)'
   unless:
     - "inotify|failed to watch|/sys/fs/cgroup"
+  clearedBy:
+    - 'able to reduce \S+ pressure without evicting pods'
+    - '(?:Finished|Started) (?:release-image\.service - )?Download the OpenShift Release Image'
   examples:
     - "write /var/tmp/storage1/2: no space left on device"
     - "FileNotFoundError: [Errno 2] No usable temporary directory found in ['/tmp']"

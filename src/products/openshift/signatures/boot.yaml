@@ -26,6 +26,8 @@
     - "error creating (?:file|link|directory) .*A file exists there already and overwrite is false"
     - "No translator exists for variant"
     - 'ignition\[\d+\]: .*failed to create (?:users|files|units)'
+  clearedBy:
+    - "files: files passed"
   examples:
     - "ignition[812]: failed to fetch config: unsupported config version"
     - "ignition[812]: config is not valid"
