@@ -20,7 +20,7 @@ export interface DiskEntry {
 export function writeDisks(file: string, entries: DiskEntry[]): void {
   const refuse = (why: string): FileError =>
     new FileError([{ file, message: `${why}, so nothing is written. Copy the disks from \`rerack discover\`.` }]);
-  const before = decodeText(readFileSync(file));
+  const before = decodeText(readFileSync(file)).replace(/\r(?!\n)/g, "\n");
   const hosts = parseDocument(before, { schema: "failsafe" }).get("hosts");
   const expected = parseYaml(file, before).value as { hosts: { disks?: unknown }[] };
   let text = before;
