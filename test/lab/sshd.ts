@@ -91,6 +91,8 @@ export async function startSshd(options = {}) {
   const hostKey = generateKey(join(dir, "host_key"));
   put(join(dir, "authorized_keys"), readFileSync(`${key}.pub`));
   for (const [name, script] of Object.entries(programs)) put(join(dir, "bin", name), script);
+  // bash would run this machine's own before each command.
+  put(join(dir, "disk/root/.bashrc"), "");
   for (const [path, content] of Object.entries(files ?? {})) put(join(dir, "disk", path), content);
   if (user?.password) put(join(dir, "password"), `${user.name}:${user.password}\n`);
   const newMachineId = () => put(join(dir, "disk/etc/machine-id"), `${randomBytes(16).toString("hex")}\n`);
