@@ -96,7 +96,8 @@ test.for(TEMPLATE_NAMES.filter(usesConfigs))("%s names a release, and ends with 
 
 test("a used install folder gives the hosts, and its configs go to a new folder that the installer accepts", async () => {
   const hosts = [{ hostname: "on", role: "master", interfaces: [{ name: "eno1", macAddress: "52:54:00:10:20:30" }] }];
-  const { box } = realOrStandInBox({ "ocp/agent-config.yaml": agentConfig({ hosts }) });
+  const metadata = { name: "lab", creationTimestamp: null };
+  const { box } = realOrStandInBox({ "ocp/agent-config.yaml": agentConfig({ hosts, metadata }) });
   runBare(box, "agent create config-image --dir ocp");
   expect((await box.json(["init"])).json.template).toBe("openshift-agent");
   const plan = parse(box.read("rerack.yaml"));
@@ -104,6 +105,7 @@ test("a used install folder gives the hosts, and its configs go to a new folder 
   expect(readdirSync(box.path("config"))).toEqual(["agent-config.yaml", "install-config.yaml"]);
   expect(statSync(box.path("config/install-config.yaml")).mode & 0o777).toBe(0o600);
   expect(parse(box.read("config/agent-config.yaml"), { version: "1.1" }).hosts).toMatchObject(hosts);
+  expect(box.read("config/agent-config.yaml")).not.toContain("null");
   runBare(box, "agent create config-image --dir config");
 });
 

@@ -45,6 +45,8 @@ export async function startAssistedService({ address = `127.${randomInt(1, 255)}
   const service = {
     address,
     answered: 0,
+    /** Drops each request, which to its sender is neither an answer nor a refusal. */
+    isSilent: false,
     show(status, hosts, failing) {
       for (const { name, status: to, info = "" } of hosts) {
         const from = statuses.get(name) ?? "discovering";
@@ -97,6 +99,7 @@ export async function startAssistedService({ address = `127.${randomInt(1, 255)}
     stop: () => void server.close().closeAllConnections(),
   };
   const server = createServer(({ url, headers }, response) => {
+    if (service.isSilent) return void response.destroy();
     const answers = {
       "infra-envs": [{ id: infraEnvId }],
       // The list leaves the hosts out.

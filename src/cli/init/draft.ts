@@ -80,16 +80,20 @@ function recoverConfigs(draft: Draft, dir: string, used: string, { install, agen
   let assets = "config";
   for (let count = 2; lstatSync(join(dir, assets), { throwIfNoEntry: false }); count++) assets = `config-${count}`;
   draft.folders.push(assets);
-  // The installer reads YAML 1.1, in which a bare `on` or 52:54:00:10:20:30 is no text.
   for (const [name, config] of [
     [INSTALL_CONFIG, install],
     [AGENT_CONFIG, agent],
   ] as const)
-    if (config) draft.recovered.set(join(assets, name), stringify(config.value, { version: "1.1", lineWidth: 0 }));
+    if (config) draft.recovered.set(join(assets, name), asConfigFile(config.value));
   draft.notes.push(
     `The installer has consumed the configs in ${used}/, so they were taken from its state file. Manifests of your own were not.`,
   );
   return assets;
+}
+
+/** The installer reads YAML 1.1, where a bare `on` is no text. It takes its own `networkConfig: null` for a network. */
+function asConfigFile(config: unknown): string {
+  return stringify(config, (_, value) => value ?? undefined, { version: "1.1", lineWidth: 0 });
 }
 
 function takeNewNodes(draft: Draft, dir: string, { newNodes }: Folder): void {

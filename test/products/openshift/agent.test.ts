@@ -20,6 +20,7 @@ import { sandbox, until } from "../../support/sandbox.ts";
 import { eventsOf, installBox, runBare, runPlan, unpack } from "./support.ts";
 
 const WAIT = "agent wait-for bootstrap-complete";
+const SEARCHING = "Waiting for cluster install to initialize. Sleeping for 30 seconds";
 const MASTERS = ["master-0", "master-1", "master-2"];
 const WORKERS = ["worker-0", "worker-1", "worker-2"];
 const macOf = (index) => `52:54:00:00:00:0${index}`;
@@ -53,7 +54,7 @@ async function agentLab({ names = MASTERS, script = { hang: true }, token, plan 
     const limits = { watch: { patience: "2s" }, collect: { hostTimeout: "1s" }, ssh: { port: 1 } };
     const known = names.map((name) => ({ name, address: `${name}.invalid` }));
     const { json } = await runPlan(box, { steps, hosts: known, ...limits, ...plan, ...more }, options);
-    return { json, diagnosis: json.attempts[0].diagnosis, ending: eventsOf(json, "step-finished")[0].ending };
+    return { json, diagnosis: json.attempts[0].diagnosis, ending: eventsOf(json, "step-finished").at(-1).ending };
   }
   return { box, service, run };
 }
@@ -175,6 +176,32 @@ test("a service that starts over means that the rendezvous host booted the image
   const { json, diagnosis } = await running;
   expect([diagnosis.id, diagnosis.evidence[0].host]).toEqual(["wrong-boot-order", "master-0"]);
   expect(unpack(box, json.bundle).read("assisted-service/hosts.json")).toContain("master-2");
+});
+
+test("a rendezvous host that is up without its service is waited for, and named when the wait runs out", async () => {
+  const { service, run } = await agentLab({ script: { at: "hosts", say: [SEARCHING], hang: true } });
+  service.stop();
+  const wait = { "openshift-install": `${WAIT} --dir ocp`, timeout: "4s" };
+  const { json, ending } = await run({
+    steps: [{ command: "true", reinstalls: "all" }, wait],
+    watch: { patience: "1s" },
+  });
+  expect([ending, json.attempts[0].diagnosis.id]).toEqual(["timeout", "agent-service-not-started"]);
+});
+
+test("a rendezvous host that never answers ends the wait after the patience", async () => {
+  const { service, run } = await agentLab({ script: { at: "hosts", say: [SEARCHING], hang: true } });
+  service.isSilent = true;
+  const steps = [
+    { command: "true", reinstalls: "all" },
+    { "openshift-install": `${WAIT} --dir ocp`, timeout: "40s" },
+  ];
+  const { diagnosis, ending } = await run({ steps, hosts: [{ name: "master-0", address: service.address }] });
+  expect([ending, diagnosis.id, diagnosis.evidence[0].host]).toEqual([
+    "early-stop",
+    "agent-rendezvous-silent",
+    "master-0",
+  ]);
 });
 
 test("a spare worker in error only warns", async () => {

@@ -10,7 +10,7 @@ import type { ProgressReader } from "../log/progress.ts";
 import { faultBoard } from "./board.ts";
 import { cluesOf, sharpened } from "./clues.ts";
 import { type Expected, expectedOf } from "./expected.ts";
-import { absentHosts, silentRendezvous, type Trouble, troublesOf } from "./judge.ts";
+import { absentHosts, serviceNotStarted, silentRendezvous, type Trouble, troublesOf } from "./judge.ts";
 import { withNodeAddresses } from "./nodes.ts";
 import { AgentRecord } from "./record.ts";
 import { openService, type Service, stateOf } from "./service.ts";
@@ -136,7 +136,7 @@ export class AgentFollower {
         finding: { ...finding, summary, evidence: lines.slice(index, index + 1) },
         final: effect === "lost",
         isSurvivable,
-        isReported: true,
+        isReported: finding.confidence !== "low",
         isUsual: silent !== undefined || isValidating(state.status) || !state.status,
       };
     });
@@ -146,9 +146,9 @@ export class AgentFollower {
 
   /** Only where the plan has booted the hosts: a person may start the wait first. */
   #rendezvousTrouble(): Trouble[] {
-    const isSilent = this.#service && !this.#isHostUp && this.#reader.agent.isSearching;
     const hasBooted = mainSteps(this.#context.lab.plan).some(({ reinstalls }) => reinstalls.length > 0);
-    return isSilent && hasBooted ? [silentRendezvous(this.#expected)] : [];
+    if (!this.#service || this.#answer || !this.#reader.agent.isSearching || !hasBooted) return [];
+    return [(this.#isHostUp ? serviceNotStarted : silentRendezvous)(this.#expected)];
   }
 
   async #explain(trouble: Trouble): Promise<Trouble> {

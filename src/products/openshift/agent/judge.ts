@@ -58,6 +58,21 @@ export function silentRendezvous(expected: Expected): Trouble {
   };
 }
 
+/** Over a slow link its images take long to pull, so this is no reason to end the wait. */
+export function serviceNotStarted(expected: Expected): Trouble {
+  const host = rendezvousHost(expected);
+  return {
+    id: "agent-service-not-started",
+    category: "unknown",
+    action: "unclear",
+    confidence: "low",
+    summary: `The rendezvous address ${expected.rendezvous} answers, but assisted-service has not started there.`,
+    fix: "Read that host's journal for images that it cannot pull, and check that no other machine has the address.",
+    hosts: host ? [host.name] : [],
+    effect: "blocks",
+  };
+}
+
 function absence(state: AgentState, expected: Expected): Trouble[] {
   const wanted = expected.replicas ? nodeCount(expected.replicas) : 0;
   const missing = wanted - state.hosts.length;

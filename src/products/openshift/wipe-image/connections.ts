@@ -82,7 +82,7 @@ function sectionsOf(link: Link, links: Link[], entry: NodeEntry): Sections {
   if (field && type === "bond") {
     const options = field.get("link-aggregation", "options");
     // `primary` names a port, and any port will do.
-    const kept = options.keys.filter((key) => /^\w+$/.test(key) && key !== "primary");
+    const kept = options.keys.filter((key) => /^\w+$/.test(key) && key !== "primary").sort();
     const values = kept.map((key) => [
       key,
       options
