@@ -1,6 +1,15 @@
 // Diagnosis of large logs against grep -F, and of a small one against the start of Node.
 import { spawnSync } from "node:child_process";
-import { appendFileSync, existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import {
+  appendFileSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { builtInSignatureFiles } from "../../src/diagnose/matching/built-in.ts";
@@ -67,15 +76,20 @@ function medianRatio(rounds, ours, peer) {
   return Array.from({ length: rounds }, () => ours().time / peer().time).sort((a, b) => a - b)[rounds >> 1];
 }
 
-/** The outside samples, where they are at hand, repeated to the size. */
-function realLogRows(dir, megabytes) {
-  if (!existsSync(REAL_LOGS)) return [];
+function hundredLiterals(dir) {
   const examples = builtInSignatureFiles()
     .flatMap(readSignatureFile)
     .map(({ signature }) => signature.examples[0]);
   const literals = join(dir, "100-literals");
   const starts = new Set(examples.map((text) => text.split("\n")[0].slice(0, 24)));
   writeFileSync(literals, `${[...starts].slice(0, 100).join("\n")}\n`);
+  return literals;
+}
+
+/** The outside samples, where they are at hand, repeated to the size. */
+function realLogRows(dir, megabytes) {
+  if (!existsSync(REAL_LOGS)) return [];
+  const literals = hundredLiterals(dir);
   const kinds = { "real logs": /^/, "healthy installer and Ansible logs": /^ok-/ };
   return Object.entries(kinds).flatMap(([kind, names]) => {
     const files = readdirSync(REAL_LOGS)
@@ -98,6 +112,34 @@ function realLogRows(dir, megabytes) {
       { name: `${name}, memory`, megabytes: diagnose(file, dir).megabytes, limit: 200 },
     ];
   });
+}
+
+/** Pods' logs of 20 lines each, of which the last names the cause. */
+function mustGatherRows(dir, megabyte, files) {
+  const lines = megabyte.replace(/^.*?\]: /gm, "2025-03-01T10:00:00.123456789Z ").split("\n");
+  const top = join(dir, "must-gather");
+  const write = (pod, text) => {
+    const logs = join(top, `quay-io-sha256-ab/namespaces/ns-${pod % 70}/pods/pod-${pod}/app/app/logs`);
+    mkdirSync(logs, { recursive: true });
+    writeFileSync(join(logs, "current.log"), text);
+  };
+  for (let pod = 1; pod < files; pod++) {
+    const from = (pod * 20) % (lines.length - 20);
+    write(pod, `${lines.slice(from, from + 20).join("\n")}\n`);
+  }
+  write(files, `${CAUSE}\n`);
+  const literals = hundredLiterals(dir);
+  const grep = () => timed("grep", ["-r", "-l", "-F", "-f", literals, "-e", CAUSE, top], { LC_ALL: "C" });
+  const name = `a must-gather of ${files} files`;
+  return [
+    {
+      name: `${name}, time`,
+      ratio: medianRatio(3, () => diagnose(top, dir), grep),
+      peer: "grep -rF with 100 literals",
+      limit: 5,
+    },
+    { name: `${name}, memory`, megabytes: diagnose(top, dir).megabytes, limit: 200 },
+  ];
 }
 
 /** By processor time, which the shell's `times` gives for its children. */
@@ -138,6 +180,7 @@ export default async function ({ quick }) {
     return [
       smallLogRow(dir, megabyte),
       ...realLogRows(dir, size * 2),
+      ...mustGatherRows(dir, megabyte, size * 500),
       {
         name: `a ${size * 10} MB log, time`,
         ratio: large.time / grep.time,

@@ -20,7 +20,7 @@ try {
 
 // The demo's service is a script, and there may be no other Node to run it.
 if (process.env.RERACK_AS_NODE) process.argv.splice(1, 1);
-const script = process.env.RERACK_AS_NODE ? process.argv[1] : join(dir, "dist/main.js");
+const script = process.env.RERACK_AS_NODE ? process.argv[1] : join(dir, "bin/rerack.js");
 // This embedded file may import only Node's own modules.
 createRequire(join(dir, "import.cjs"))("./import.cjs")(script);
 

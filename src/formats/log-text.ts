@@ -19,6 +19,7 @@ export function isJournalExport(head: Buffer): boolean {
 }
 
 async function encodingOf(head: Buffer): Promise<string> {
+  if ((head[0] ?? 0) < 0xfe) return "utf-8";
   const { getBOMEncoding } = await import("@exodus/bytes/encoding-lite.js");
   return getBOMEncoding(head) ?? "utf-8";
 }

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { foldLiteral, indexLiterals } from "../../src/diagnose/matching/literal-index.ts";
+import { foldLiteral, indexLiterals, sortLiterals } from "../../src/diagnose/matching/literal-index.ts";
 import { requiredLiterals } from "../../src/diagnose/matching/pattern.ts";
 import { rememberSigns } from "../../src/diagnose/reading/line-signs.ts";
 import { journalExportAsText } from "../../src/formats/journal-export.ts";
@@ -94,7 +94,7 @@ test("the index finds exactly the literals that a text holds", () => {
   const word = fc.stringMatching(/^[abc]{1,5}$/);
   fc.assert(
     fc.property(fc.uniqueArray(word), fc.stringMatching(/^[abcAB" ]{0,40}$/), (literals, text) => {
-      const found = indexLiterals(literals.map((literal) => [literal, literal])).valuesIn(text);
+      const found = indexLiterals(sortLiterals(literals.map((literal) => [literal, literal]))).valuesIn(text);
       expect(found).toEqual(new Set(literals.filter((literal) => foldLiteral(text).includes(literal))));
     }),
     SEED,

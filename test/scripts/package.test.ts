@@ -6,7 +6,7 @@ import { ROOT, sandbox } from "../support/sandbox.ts";
 const read = (name) => readFileSync(join(ROOT, name), "utf8");
 
 test("each library whose code is in the bundle has its notice", () => {
-  const maps = readdirSync(join(ROOT, "dist")).filter((name) => name.endsWith(".js.map"));
+  const maps = readdirSync(join(ROOT, "dist")).filter((name) => name.endsWith(".cjs.map"));
   const sources = maps.flatMap((name) => JSON.parse(read(`dist/${name}`)).sources);
   const libraries = new Set(sources.flatMap((file) => /.*node_modules\/((?:@[^/]+\/)?[^/]+)/.exec(file)?.[1] ?? []));
   const notices = read("dist/THIRD-PARTY-NOTICES.txt");

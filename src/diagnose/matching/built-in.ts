@@ -3,7 +3,7 @@ import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { packageFile } from "../../files/package-files.ts";
 import { readYamlFile } from "../../formats/yaml/file.ts";
-import { type Compiled, compile } from "./pattern.ts";
+import { literalsOf, type MatcherLiterals } from "./matcher.ts";
 import type { Signature } from "./signature.ts";
 
 export function builtInSignatureFiles(): string[] {
@@ -15,11 +15,15 @@ export function builtInSignatureFiles(): string[] {
 }
 
 /** They are not checked here: the tests do that. */
-export function builtInSignatures(): Compiled[] {
+export function builtInSignatures(): Signature[] {
   const signatures = builtInSignatureFiles().flatMap((file) => readYamlFile(file).value as Signature[]);
   return signatures.map((signature) => {
     // The reader gives every scalar as text.
     const weight = signature.weight && Number(signature.weight);
-    return compile({ ...signature, weight, examples: [], counterexamples: [] });
+    return { ...signature, weight, examples: [], counterexamples: [] };
   });
+}
+
+export function builtInLiterals(): MatcherLiterals {
+  return literalsOf(builtInSignatures());
 }

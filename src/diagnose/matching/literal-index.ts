@@ -32,6 +32,8 @@ export interface LiteralIndex<Value> {
 /** A cell holds the offset of the next row and, above that, the kinds of the literals that end there. 0 is not yet known. */
 const ROW = 0xffffff;
 const ENDS_A_LITERAL = 0x80;
+/** A large table at the start would set off a garbage collection. */
+const FIRST_ROWS = 2048;
 
 /** The start of some literal. */
 interface State<Value> {
@@ -40,35 +42,69 @@ interface State<Value> {
   /** The cell of its longest end that is the start of a literal too. */
   fallback: number;
   values: Value[];
+  /** The positions, `to` not included, of the literals that start so. */
+  from: number;
+  to: number;
 }
 
-export function indexLiterals<Value>(literals: Literal<Value>[]): LiteralIndex<Value> {
+/** Plain data, which the build can store. The three lists are in the order of `texts`. */
+export interface SortedLiterals<Value> {
+  texts: string[];
+  kinds: number[];
+  values: Value[][];
+}
+
+export function sortLiterals<Value>(literals: Literal<Value>[]): SortedLiterals<Value> {
   const byText = new Map<string, Literal<Value>[]>();
   for (const literal of literals) {
     const text = literal[0].slice(0, MAX_LITERAL_LENGTH);
     if (!byText.get(text)?.push(literal)) byText.set(text, [literal]);
   }
-  const sorted = [...byText.keys()].sort();
-  // The system gives memory only for the rows that are used.
-  const table = new Int32Array((sorted.length * MAX_LITERAL_LENGTH + 2) * WIDTH);
-  const root: State<Value> = { text: "", cell: WIDTH, fallback: WIDTH, values: [] };
+  const texts = [...byText.keys()].sort();
+  const groups = texts.map((text) => byText.get(text) ?? []);
+  return {
+    texts,
+    kinds: groups.map((group) => group.reduce((all, literal) => all | (literal[2] ?? 1), 0)),
+    values: groups.map((group) => group.map((literal) => literal[1])),
+  };
+}
+
+export function indexLiterals<Value>(sorted: SortedLiterals<Value>): LiteralIndex<Value> {
+  let table = new Int32Array(FIRST_ROWS * WIDTH);
+  const root: State<Value> = { text: "", cell: WIDTH, fallback: WIDTH, values: [], from: 0, to: sorted.texts.length };
   const states = [root, root];
   const stateAt = (cell: number): State<Value> => states[(cell & ROW) / WIDTH] ?? root;
 
   function step(cell: number, column: number): number {
     const at = (cell & ROW) + column;
-    table[at] ||= column === 0 ? cell & ROW : successor(stateAt(cell), column);
-    return table[at] as number;
+    const next = table[at] || (column === 0 ? cell & ROW : successor(stateAt(cell), column));
+    table[at] = next;
+    return next;
   }
 
   function successor(state: State<Value>, column: number): number {
     const text = state.text + ALPHABET[column - 1];
     const fallback = state === root ? root.cell : step(state.fallback, column);
-    if (!firstFrom(sorted, text)?.startsWith(text)) return fallback;
-    const ending = byText.get(text) ?? [];
-    const kinds = ending.reduce((all, literal) => all | (literal[2] ?? 1) | ENDS_A_LITERAL, fallback >>> 24);
+    const first = firstFrom(sorted.texts, text, state);
+    if (!sorted.texts[first]?.startsWith(text)) return fallback;
+    const to = firstFrom(sorted.texts, `${text}~`, state);
+    const ends = sorted.texts[first] === text;
+    const kinds = (fallback >>> 24) | (ends ? (sorted.kinds[first] as number) | ENDS_A_LITERAL : 0);
     const cell = (states.length * WIDTH) | (kinds << 24);
-    states.push({ text, cell, fallback, values: stateAt(fallback).values.concat(ending.map((literal) => literal[1])) });
+    const { values } = stateAt(fallback);
+    states.push({
+      text,
+      cell,
+      fallback,
+      values: ends ? values.concat(sorted.values[first] ?? []) : values,
+      from: first,
+      to,
+    });
+    if (states.length * WIDTH > table.length) {
+      const larger = new Int32Array(table.length * 4);
+      larger.set(table);
+      table = larger;
+    }
     return cell;
   }
 
@@ -76,9 +112,14 @@ export function indexLiterals<Value>(literals: Literal<Value>[]): LiteralIndex<V
     kindsIn(bytes, from, start, end) {
       let cell = root.cell;
       let seen = 0;
-      for (let offset = from; offset < end; offset++) {
+      for (let offset = from, rows = table; offset < end; offset++) {
         const column = COLUMNS[bytes[offset] as number] as number;
-        cell = table[(cell & ROW) + column] || step(cell, column);
+        const known = rows[(cell & ROW) + column] as number;
+        if (known) cell = known;
+        else {
+          cell = step(cell, column);
+          rows = table;
+        }
         if (cell < 0 && offset >= start) seen |= cell;
       }
       return (seen >>> 24) & ~ENDS_A_LITERAL;
@@ -96,12 +137,12 @@ export function indexLiterals<Value>(literals: Literal<Value>[]): LiteralIndex<V
   };
 }
 
-function firstFrom(sorted: string[], text: string): string | undefined {
-  let low = 0;
-  for (let high = sorted.length; low < high; ) {
+function firstFrom(sorted: string[], text: string, { from, to }: State<unknown>): number {
+  let low = from;
+  for (let high = to; low < high; ) {
     const middle = (low + high) >> 1;
     if ((sorted[middle] as string) < text) low = middle + 1;
     else high = middle;
   }
-  return sorted[low];
+  return low;
 }

@@ -2,8 +2,8 @@ import { ANSIBLE_LITERALS, PASSED_LITERALS, TASK_LITERALS } from "../reading/ans
 import { UNIT_LITERALS } from "../reading/units.ts";
 import { COMMAND_LITERALS } from "../records/commands.ts";
 import { MARKUP_LITERALS } from "../records/messages.ts";
-import { foldLiteral, indexLiterals, type Literal } from "./literal-index.ts";
-import { type Compiled, patternTest, ROLES } from "./pattern.ts";
+import { foldLiteral, indexLiterals, type Literal, type SortedLiterals, sortLiterals } from "./literal-index.ts";
+import { patternTest, requiredLiterals } from "./pattern.ts";
 import { clearsAll, isHint, isSymptom, type Signature } from "./signature.ts";
 
 export interface Match {
@@ -44,38 +44,62 @@ function signOf(signature: Signature, role: Match["role"]): number {
   return isHint(signature) ? SIGNS.hint : isSymptom(signature) ? SIGNS.symptom : SIGNS.cause;
 }
 
-export function createMatcher(signatures: Compiled[]): Matcher {
-  const having = (sign: number, texts: string[]): Literal<Rule | undefined>[] =>
-    texts.map((text) => [foldLiteral(text), undefined, sign]);
-  const entries = [
+const ROLES = ["match", "needs", "clearedBy"] as const;
+const MOST_PATTERNS = 2 ** 16;
+
+/** With each literal go the numbers of its patterns: by signature, then role, then position. */
+export type MatcherLiterals = SortedLiterals<number>;
+const NO_PATTERN = -1;
+
+export function literalsOf(signatures: Signature[]): MatcherLiterals {
+  const having = (sign: number, texts: string[]): Literal<number>[] =>
+    texts.map((text) => [foldLiteral(text), NO_PATTERN, sign]);
+  const lists = signatures.flatMap((signature) => ROLES.map((role) => ({ signature, role })));
+  const ofPatterns = lists.flatMap(({ signature, role }, list) =>
+    (signature[role] ?? []).flatMap((source, position) =>
+      requiredLiterals(source).map(
+        (text): Literal<number> => [text, list * MOST_PATTERNS + position, signOf(signature, role)],
+      ),
+    ),
+  );
+  return sortLiterals([
     ...having(SIGNS.structure, [...ANSIBLE_LITERALS, ...COMMAND_LITERALS, ...UNIT_LITERALS, ...MARKUP_LITERALS]),
     ...having(SIGNS.passed, PASSED_LITERALS),
     ...having(SIGNS.task, TASK_LITERALS),
-  ];
-  for (const { signature, literals } of signatures) {
-    const isExcluded = anyOf(signature.unless);
-    let pattern = 0;
-    for (const role of ROLES) {
-      const sign = signOf(signature, role);
-      for (const source of signature[role] ?? []) {
-        const rule = { signature, role, test: patternTest(source), isExcluded };
-        for (const literal of literals[pattern++] ?? []) entries.push([literal, rule, sign]);
-      }
-    }
+    ...ofPatterns,
+  ]);
+}
+
+export function createMatcher(signatures: Signature[], literals = literalsOf(signatures)): Matcher {
+  const index = indexLiterals(literals);
+  // Most patterns never meet a line that holds their literal.
+  const rules = new Map<number, Rule>();
+  const exclusions = new Map<Signature, Rule["isExcluded"]>();
+  function ruleOf(pattern: number): Rule {
+    const known = rules.get(pattern);
+    if (known) return known;
+    const list = Math.floor(pattern / MOST_PATTERNS);
+    const signature = signatures[Math.floor(list / ROLES.length)] as Signature;
+    const role = ROLES[list % ROLES.length] ?? "match";
+    const isExcluded = exclusions.get(signature) ?? anyOf(signature.unless);
+    const rule = { signature, role, test: patternTest(signature[role]?.[pattern % MOST_PATTERNS] ?? ""), isExcluded };
+    exclusions.set(signature, isExcluded);
+    rules.set(pattern, rule);
+    return rule;
   }
-  const index = indexLiterals(entries);
   const byTask = signatures
-    .filter(({ signature }) => signature.tasks)
-    .map(({ signature }) => ({ signature, has: anyOf(signature.tasks) }));
+    .filter(({ tasks }) => tasks)
+    .map((signature) => ({ signature, has: anyOf(signature.tasks) }));
   return {
-    literals: entries.map(([literal]) => literal),
+    literals: literals.texts,
     signsIn: index.kindsIn,
     match(message) {
       const matches: Match[] = [];
       let telling: string | undefined;
       const tellingPart = (): string =>
         (telling ??= message.replace(BYSTANDER_FIELD, ({ length }) => " ".repeat(length)));
-      for (const rule of index.valuesIn(message)) {
+      for (const pattern of index.valuesIn(message)) {
+        const rule = pattern === NO_PATTERN ? undefined : ruleOf(pattern);
         if (!rule || matches.some(({ signature, role }) => signature === rule.signature && role === rule.role))
           continue;
         const found = rule.test(rule.role === "match" && isHint(rule.signature) ? tellingPart() : message);

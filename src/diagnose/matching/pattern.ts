@@ -1,24 +1,9 @@
 import { foldLiteral, MAX_LITERAL_LENGTH } from "./literal-index.ts";
-import type { Signature } from "./signature.ts";
-
-export const ROLES = ["match", "needs", "clearedBy"] as const;
-
-/** A signature with the literals of each of its patterns. It is plain data, which the build can store. */
-export interface Compiled {
-  signature: Signature;
-  /** In the order of `ROLES` and their patterns. */
-  literals: string[][];
-}
-
-export function compile(signature: Signature): Compiled {
-  const sources = ROLES.flatMap((role) => signature[role] ?? []);
-  return { signature, literals: sources.map(requiredLiterals) };
-}
 
 /** A shorter literal would send nearly every line to the regular expression. */
 export const MIN_LITERAL_LENGTH = 4;
 
-/** Compiles on first use: most patterns never meet a line that holds their literal. */
+/** Compiles on first use. */
 export function patternTest(source: string): (text: string) => RegExpExecArray | null {
   let regex: RegExp | undefined;
   return (text) => {

@@ -8,7 +8,7 @@ import { createLogReader } from "../reading/log-reader.ts";
 import { messagesOf } from "../records/messages.ts";
 import { recordOf } from "../records/record.ts";
 import { createMatcher, type Matcher } from "./matcher.ts";
-import { compile, MIN_LITERAL_LENGTH, requiredLiterals, shortest } from "./pattern.ts";
+import { MIN_LITERAL_LENGTH, requiredLiterals, shortest } from "./pattern.ts";
 import { LAYERS, MEANINGS, type Signature } from "./signature.ts";
 
 const sentence = z.string({ error: "expected a sentence" }).trim().min(1, "expected a sentence");
@@ -69,7 +69,7 @@ const entry = fields.superRefine((signature, context) => {
   }
   // A pattern that is at fault has been reported, and cannot be run.
   if (context.issues.length === 0) {
-    const matcher = createMatcher([compile(signature)]);
+    const matcher = createMatcher([signature]);
     const isMatch = (example: string): boolean => matches(signature, matcher, example);
     const [missed, matched] = [
       signature.examples.find((one) => !isMatch(one)),

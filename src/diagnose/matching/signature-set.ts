@@ -1,6 +1,5 @@
-import { builtInSignatures } from "./built-in.ts";
+import { builtInLiterals, builtInSignatures } from "./built-in.ts";
 import { createMatcher, type Matcher } from "./matcher.ts";
-import { type Compiled, compile } from "./pattern.ts";
 import { isHint, type Signature } from "./signature.ts";
 
 /** Each matcher is built when it is first asked for, so a step that passes pays for little or nothing. */
@@ -13,15 +12,13 @@ export interface SignatureSet {
 /** The built-in signatures and a site's own, which replace built-in ones of the same id. */
 export function createSignatureSet(site: Signature[] = []): SignatureSet {
   const siteIds = new Set(site.map(({ id }) => id));
-  const isWatched = ({ signature }: Compiled): boolean =>
+  const isWatched = (signature: Signature): boolean =>
     signature.category === "none" || (signature.watch !== undefined && !isHint(signature));
-  let compiled: Compiled[] | undefined;
-  const load = (): Compiled[] =>
-    (compiled ??= [...site.map(compile), ...builtInSignatures().filter(({ signature }) => !siteIds.has(signature.id))]);
+  const load = (): Signature[] => [...site, ...builtInSignatures().filter(({ id }) => !siteIds.has(id))];
   let all: Matcher | undefined;
   let watched: Matcher | undefined;
   return {
-    all: () => (all ??= createMatcher(load())),
+    all: () => (all ??= createMatcher(load(), site.length === 0 ? builtInLiterals() : undefined)),
     watched: () => (watched ??= createMatcher(load().filter(isWatched))),
   };
 }
