@@ -21,7 +21,8 @@ RUN ln -s /opt/rerack/bin/rerack.js /usr/local/bin/rerack \
   && chmod -R a+rX /opt/rerack \
   && chmod 755 /opt/rerack/bin/rerack.js /root \
   && useradd --uid 1001 --gid 0 --home-dir /home/rerack rerack \
-  && install -d -o 1001 -g 0 -m 770 /home/rerack /var/lib/rerack
+  && install -d -o 1001 -g 0 -m 770 /home/rerack \
+  && install -d -o 1001 -g 0 -m 2770 /var/lib/rerack
 
 ENV HOME=/home/rerack RERACK_HOME=/var/lib/rerack LANG=C.UTF-8
 USER 1001

@@ -14,7 +14,7 @@ export interface ProcessIdentity {
   pid: number;
   startTime: string;
   bootId: string;
-  /** Where the pid has its meaning: the host name with its machine id, and the PID namespace. */
+  /** Where the pid has its meaning: a digest of the machine's name and id, and the PID namespace. */
   machine?: string;
   pidSpace?: string;
 }

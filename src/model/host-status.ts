@@ -15,7 +15,7 @@ export interface HostStatus {
   run?: string;
   /** Who is in the queue for it, first come first. */
   waiting: string[];
-  /** The latest run in this home that has worked on it. */
+  /** The latest run that has worked on it, and has ended. */
   last?: Pick<RunSummary, "id" | "status" | "finishedAt" | "category" | "release">;
 }
 
@@ -28,4 +28,8 @@ export interface LabOverview {
   hosts: HostStatus[];
   /** Why no host is known. */
   lockProblem?: string;
+}
+
+export function lastResultOf({ id, status, finishedAt, category, release }: RunSummary): HostStatus["last"] {
+  return { id, status, finishedAt, category, release };
 }

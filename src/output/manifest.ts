@@ -77,6 +77,7 @@ export function manifestOf(inputs: PodInputs, order: ManifestOrder): Manifest {
 export function renderManifest({ items, secrets }: Manifest): string {
   const notes = [
     "Applying this is your consent to the plan's cleanup, wipe, power and boot steps.",
+    "It locks by Leases. Those who share its hosts need RERACK_LOCKS=kubernetes:NAMESPACE too.",
     ...(secrets.length > 0 ? ["It refers to Secrets. Make them first, and again when one of these changes:"] : []),
     ...secrets.map((command) => `  ${command}`),
   ];

@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import { existsSync, readFileSync, readlinkSync } from "node:fs";
 import { hostname, uptime } from "node:os";
 import { codeOf } from "../model/errors.ts";
@@ -12,7 +13,7 @@ let own: ProcessIdentity | undefined;
 export function ownIdentity(): ProcessIdentity {
   own ??= {
     ...identityOf(process.pid),
-    machine: `${hostname()} ${existsSync("/etc/machine-id") ? readFileSync("/etc/machine-id", "utf8").trim() : ""}`,
+    machine: machineDigest(),
     pidSpace: readlinkSync("/proc/self/ns/pid"),
   };
   return own;
@@ -30,6 +31,17 @@ export function presenceOf(identity: ProcessIdentity, lastSignAt: number): Prese
   }
   if (identity.pidSpace !== here.pidSpace) return "unknown";
   return isAlive(identity) ? "alive" : isHidden(identity.pid) ? "unknown" : "gone";
+}
+
+/** It goes into bundles, and a machine's id is not to be shown. */
+function machineDigest(): string {
+  const hash = createHash("sha256").update(hostname());
+  try {
+    hash.update(readFileSync("/etc/machine-id"));
+  } catch {
+    // A container may have none.
+  }
+  return hash.digest("hex").slice(0, 16);
 }
 
 /** Where /proc is mounted with `hidepid`, another user's process shows only by refusing a signal. */

@@ -47,9 +47,7 @@ export function usedHosts(home: string): { name: string; keys: Keys }[] {
   const dir = join(home, "last-use");
   const uses = (existsSync(dir) ? readdirSync(dir) : []).flatMap((file) => readJson<Use>(join(dir, file)) ?? []);
   const byRun = new Map<string, { name: string; keys: Keys }>();
-  for (const { runId, plan, key, host } of uses.sort((a, b) =>
-    (a.host ?? "").localeCompare(b.host ?? "", "en", { numeric: true }),
-  )) {
+  for (const { runId, plan, key, host } of uses) {
     if (!plan || !key || !host) continue;
     const hosts = byRun.get(runId) ?? { name: plan, keys: {} };
     hosts.keys[key] = host;

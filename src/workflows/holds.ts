@@ -7,7 +7,7 @@ import { Refusal, UsageError } from "../model/usage-error.ts";
 import { sleep } from "../process/timers.ts";
 import { newId } from "../store/folders.ts";
 import { type Claim, commonHosts, type Keys } from "../store/locks/claim.ts";
-import { bidForHold, endHold, holdsOn } from "../store/locks/holds.ts";
+import { bidForHold, holdsOn, takeHostsFrom } from "../store/locks/holds.ts";
 import { describeConflict, describeHold, describeWatch, whose } from "../store/locks/refusals.ts";
 import { knownStanding } from "../store/locks/standing.ts";
 import { locksOf, QUEUE_POLL_SECONDS } from "./rack.ts";
@@ -71,7 +71,7 @@ export async function holdHosts(
   const { claim } = result;
   for (const earlier of await holdsOn(locks, keys))
     if (earlier.claim.user === locks.user && (earlier.claim.since ?? "") < (claim.since ?? ""))
-      await endHold(locks, earlier, keys);
+      await takeHostsFrom(locks, earlier, keys);
   const { claims, now } = await locks.list();
   const running = claims
     .filter((filed) => filed.claim.kind === "run" && knownStanding(filed, now) !== "over")
@@ -94,6 +94,6 @@ export async function freeHosts(
     throw new Refusal(
       `${describeHold(other.claim, heldBy(other.claim))} Ask its holder, or end ${holds.length > 1 ? `all ${countOf(holds.length, "hold")}` : "it"} with --force.`,
     );
-  for (const hold of chosen) await endHold(locks, hold, keys);
+  for (const hold of chosen) await takeHostsFrom(locks, hold, keys);
   return [...new Set(chosen.flatMap(({ claim }) => heldBy(claim)))];
 }

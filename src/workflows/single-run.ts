@@ -78,7 +78,7 @@ async function carryOutOrder(request: Request, lab: Lab, order: RunOrder, lock: 
   // Another process may have resumed it before this one had the lock.
   refuseUnlessResumable(readRun(dir) ?? begun, from);
   const run = foldRun(dir) ?? begun;
-  const obstacle = force || hasLiveTool(run) ? undefined : await findObstacle(lab, run, from);
+  const obstacle = force || hasLiveTool(run) ? undefined : await findObstacle(lab, run, lock, from);
   if (obstacle) throw new CannotResume(obstacle);
   // Not in the run, which a release that cannot be had just now would end.
   if (run.release) await provideRelease({ lab, signal: request.signal, onProgress: request.onMessage }, run.release);

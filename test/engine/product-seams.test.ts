@@ -99,10 +99,10 @@ test.for([
 test("a failed attempt's expired certificates stand in the way of --from, but not of a new attempt", async () => {
   const lab = setUp({ steps: [step("steps.1", { run: () => false })] }, { resumeObstacle: async () => "Expired." });
   const run = await lab.start();
-  expect([await findObstacle(lab.opened, run), await findObstacle(lab.opened, run, "steps.1")]).toEqual([
-    undefined,
-    "Expired.",
-  ]);
+  expect([
+    await findObstacle(lab.opened, run, lab.settings.lock),
+    await findObstacle(lab.opened, run, lab.settings.lock, "steps.1"),
+  ]).toEqual([undefined, "Expired."]);
 });
 
 test("a running tool is picked up even where an earlier step cannot be restored", async () => {

@@ -102,7 +102,11 @@ export async function startKubernetes(bin) {
       await send("POST", "/api/v1/namespaces", { metadata: { name } });
       return { RERACK_LOCKS: `kubernetes:${name}`, RERACK_LOCKS_KUBECONFIG: kubeconfig };
     },
-    leases: async (name) => (await send("GET", `/apis/coordination.k8s.io/v1/namespaces/${name}/leases`)).items,
+    /** Those that have a holder. */
+    async leases(name) {
+      const { items } = await send("GET", `/apis/coordination.k8s.io/v1/namespaces/${name}/leases`);
+      return items.filter(({ spec }) => spec.holderIdentity);
+    },
     startControllers: () =>
       start("kube-controller-manager", {
         kubeconfig,

@@ -1,4 +1,3 @@
-import { readdirSync } from "node:fs";
 import { expect, test } from "vitest";
 import { fault, held, note } from "../support/plans.ts";
 import { until } from "../support/sandbox.ts";
@@ -28,7 +27,7 @@ test("a hold refuses every run with who, until when and why, and only its holder
   expect((await lab.ann.json(["free", "--hosts", "n1"])).json.freed).toEqual(["n1"]);
   expect(await states(lab.bob)).toBe("n1:free n2:held");
   expect((await lab.bob.json(["free", "--force"])).json.freed).toEqual(["n2"]);
-  expect([(await lab.bob.rerack(RUN, { env })).exitCode, readdirSync(lab.locks)]).toEqual([0, []]);
+  expect([(await lab.bob.rerack(RUN, { env })).exitCode, lab.claims()]).toEqual([0, []]);
   expect((await lab.bob.json(["status", "--all"])).json.hosts).toMatchObject([
     { name: "n1", state: "free", last: { status: "passed" } },
     { name: "n2", state: "free", last: { status: "passed" } },
@@ -48,7 +47,7 @@ test("a hold that cannot be meant is refused with the reason", async () => {
       exitCode: 2,
       stderr: expect.stringContaining(words),
     });
-  expect(readdirSync(lab.locks)).toEqual([]);
+  expect(lab.claims()).toEqual([]);
 });
 
 test("those who wait are served in the order of their coming, and one who leaves holds nobody up", async () => {
@@ -65,7 +64,7 @@ test("those who wait are served in the order of their coming, and one who leaves
   expect(waiting.map((who) => who.split("@")[0])).toEqual(["dee", "cy", "bob"]);
   await lab.ann.rerack(["free"]);
   expect((await Promise.all(waiters)).map(({ exitCode }) => exitCode)).toEqual([0, 0, 130, 0]);
-  expect([lab.read("order"), readdirSync(lab.locks)]).toEqual(["dee\ncy\nbob\n", []]);
+  expect([lab.read("order"), lab.claims()]).toEqual(["dee\ncy\nbob\n", []]);
 });
 
 test("a hold stops a loop before its next attempt, and the loop goes on when the hold runs out", async () => {
@@ -90,7 +89,7 @@ test("another person's single run is not held over, but can be waited for", asyn
   await lab.pid("install.pid");
   expect((await lab.bob.rerack(["hold", "--for", "1h"])).exitCode).toBe(78);
   const holding = lab.bob.rerack(["hold", "--for", "1h", "--wait"]);
-  await until(() => readdirSync(lab.locks).some((name) => name.startsWith("wait-")));
+  await until(() => lab.claims().some((name) => name.startsWith("wait-")));
   lab.write("go", "0");
   expect([(await running).exitCode, (await holding).exitCode, await states(lab.cy)]).toEqual([0, 0, "n1:held"]);
 });

@@ -34,7 +34,7 @@ test("another person's run is refused all of its hosts if one is locked, and tol
   expect((await lab.bob.rerack(run("spare.yaml"))).exitCode).toBe(0);
   lab.write("go", "0");
   await first;
-  expect([lab.trace(), readdirSync(lab.locks), lab.ann.pids()]).toEqual([["install", "spare"], [], []]);
+  expect([lab.trace(), lab.claims(), lab.ann.pids()]).toEqual([["install", "spare"], [], []]);
 });
 
 const bmc = (address) => ({ bmc: { address } });
@@ -94,7 +94,7 @@ test("a lock of release 0.1.0 in the home holds while its process lives, whereve
   expect((await lab.ann.json(run())).json.message).toContain(`A lock on n1 is held by run ${id} (old, process`);
   old.kill();
   expect((await lab.ann.rerack(run())).exitCode).toBe(0);
-  expect([readdirSync(join(lab.ann.home, "locks")), readdirSync(lab.locks)]).toEqual([[], ["notes.1.json"]]);
+  expect([readdirSync(join(lab.ann.home, "locks")), lab.claims()]).toEqual([[], ["notes.1.json"]]);
 });
 
 test("on another machine, a killed run's tool keeps the lock, and a dead machine loses it", async (context) => {
@@ -111,7 +111,7 @@ test("on another machine, a killed run's tool keeps the lock, and a dead machine
   machine.kill("SIGKILL");
   await machine;
   lab.write("go", "0");
-  expect([(await waiter).exitCode, lab.trace(), readdirSync(lab.locks)]).toEqual([0, ["install", "install"], []]);
+  expect([(await waiter).exitCode, lab.trace(), lab.claims()]).toEqual([0, ["install", "install"], []]);
 });
 
 test("a command on a host keeps the lock after its rerack is killed, until it has ended there", async (context) => {
@@ -145,7 +145,7 @@ test("a run whose lock is gone switches nothing more, not even in its finally st
   redfish.state.busy = 1e6;
   const child = lab.ann.json(run());
   await until(() => redfish.state.busy < 1e6);
-  for (const name of readdirSync(lab.locks)) rmSync(join(lab.locks, name));
+  for (const name of lab.claims()) rmSync(join(lab.locks, name));
   redfish.state.busy = 0;
   const { exitCode, json } = await child;
   expect([exitCode, json.status, redfish.state.power]).toEqual([1, "failed", "on"]);
@@ -159,9 +159,24 @@ test("the tool of a suspended run is ended when the lock is lost", async () => {
   const child = lab.ann.rerack(run());
   await lab.pid("install.pid");
   child.kill("SIGSTOP");
-  for (const name of readdirSync(lab.locks)) rmSync(join(lab.locks, name));
+  for (const name of lab.claims()) rmSync(join(lab.locks, name));
   await until(() => lab.ann.pids(/install\.pid/).length === 0).finally(() => child.kill("SIGCONT"));
   expect([(await child).exitCode, lab.trace()]).toEqual([1, ["install"]]);
+});
+
+test("an install that another person has replaced is neither resumed nor tested", async () => {
+  const steps = [note("install"), note("day2", "[ $RERACK_USER = bob ]")];
+  const lab = sharedLab({ hosts: await someHosts(1), steps });
+  await lab.ann.rerack(run());
+  const { json: theirs } = await lab.bob.json(run());
+  expect((await lab.cy.json(["status", "--all"])).json.hosts).toMatchObject([
+    { last: { id: theirs.id, status: "passed" } },
+  ]);
+  const words = new RegExp(`Run ${theirs.id} of bob@\\S+ has worked on n1 since`);
+  expect((await lab.ann.json(["resume", "--yes", "--from", "day2"])).json.error).toMatch(words);
+  expect((await lab.ann.json(run("rerack.yaml", "--only", "day2"))).json.message).toMatch(words);
+  expect((await lab.bob.rerack(run("rerack.yaml", "--only", "day2"))).exitCode).toBe(0);
+  expect([lab.trace().length, readdirSync(lab.locks).length]).toEqual([5, 1]);
 });
 
 test("a loop keeps its rack between runs, and a rerack in one of its steps may use it", async () => {
@@ -173,7 +188,7 @@ test("a loop keeps its rack between runs, and a rerack in one of its steps may u
   await says(loop, "Pausing");
   expect((await lab.bob.json(run("other.yaml"))).json.message).toMatch(/^A lock on n1 is held by loop /);
   await lab.ann.rerack(["loop", "--stop"]);
-  expect([(await loop).exitCode, lab.trace(), readdirSync(lab.locks)]).toEqual([0, ["other"], []]);
+  expect([(await loop).exitCode, lab.trace(), lab.claims()]).toEqual([0, ["other"], []]);
 });
 
 test("a wrapped call locks the hosts that it reinstalls, and no others", async () => {

@@ -41,7 +41,8 @@ export function sharedLab(plan, env = {}) {
     };
   };
   const [ann, bob, cy] = ["ann", "bob", "cy"].map(person);
-  return { ...box, locks, ann, bob, cy, plan: (name, more) => box.write(name, { version: 1, ...more }) };
+  const claims = () => readdirSync(locks).filter((name) => !name.startsWith("use-"));
+  return { ...box, locks, claims, ann, bob, cy, plan: (name, more) => box.write(name, { version: 1, ...more }) };
 }
 
 /** Settles once the command has printed this. */

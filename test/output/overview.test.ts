@@ -71,8 +71,8 @@ test("the lab's page shows a rack's state, pass rate and cause, and leads to the
   const page = await browser.newPage();
   await page.goto(`file://${json.report}`);
   const [rack, state, , rate, , causes] = await page.locator("tbody tr").first().locator("td").allInnerTexts();
-  expect([rack, rate, causes]).toEqual([`${NAME}\n1 host`, "75%\n3 of 4", "1 × stale-state: lab-restart"]);
+  expect([rack, rate, causes]).toEqual([`${NAME}\n1 host`, "75%\n3 of 4", "1 × lab-restart"]);
   expect(state).toMatch(/^held\n.*@.*\nuntil .* UTC\n“<i>etcd<\/i>”$/);
-  await page.getByText("stale-state: lab-restart").first().click();
+  await page.getByText("lab-restart").first().click();
   expect(await page.locator("main").innerText()).toContain("Mend the lab.");
 });

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { messageOf } from "../../model/errors.ts";
 import type { RunEnd } from "../../model/event.ts";
 import { EXIT, interruptionExitCode } from "../../model/exit-code.ts";
+import { lastResultOf } from "../../model/host-status.ts";
 import { ReleaseError } from "../../model/release.ts";
 import { type RunState, runningStep } from "../../model/run-state.ts";
 import { Refusal } from "../../model/usage-error.ts";
@@ -56,6 +57,8 @@ export async function finish(run: Run, end?: RunEnd): Promise<RunState> {
       kubeconfig: kubeconfig && existsSync(kubeconfig) ? kubeconfig : undefined,
     });
   keepDigest(run);
+  if (run.hasTakenHosts && !run.state.isPartial)
+    await run.lock.noteUse(run.state.name, lastResultOf(summarise(run.state)));
   await saveArtifacts(run);
   await run.close();
   cacheSummary(run.state, recordResult(run.lab.home, summarise(run.state)));

@@ -14,9 +14,10 @@ import { expectNewKeys } from "../step/execute.ts";
 import { ProgressReporter } from "../step/progress.ts";
 import { findStep } from "./next-move.ts";
 import type { Run } from "./run.ts";
+import type { RunLock } from "./run-lock.ts";
 
 /** What makes the run's last attempt unfit to go on, such as another run on its hosts, or expired certificates. */
-export async function findObstacle(lab: Lab, run: RunState, from?: string): Promise<string | undefined> {
+export async function findObstacle(lab: Lab, run: RunState, lock: RunLock, from?: string): Promise<string | undefined> {
   const attempt = run.attempts.at(-1);
   // An attempt that has ended goes on only with `--from`. A new one makes its own certificates.
   if (!attempt || (!from && (attempt.status === "failed" || attempt.status === "passed"))) return undefined;
@@ -24,10 +25,11 @@ export async function findObstacle(lab: Lab, run: RunState, from?: string): Prom
   const firstOnHosts = mainSteps(lab.plan).findIndex(({ id }) => phaseOf(id) !== "prepare");
   const startsOver = from !== undefined && mainSteps(lab.plan).findIndex(({ id }) => id === from) <= firstOnHosts;
   const hasUsedHosts = attempt.steps.some(({ phase }) => phase !== "prepare");
-  const later =
-    hasUsedHosts && !startsOver && !run.isPartial && otherUse(lab.home, usedKeys(atAttempt, run.vars), run.id);
-  if (later)
-    return `Run ${later.runId} has worked on ${someOf(later.names)} since, so this run's install is no longer there.`;
+  if (hasUsedHosts && !startsOver && !run.isPartial) {
+    const here = otherUse(lab.home, usedKeys(atAttempt, run.vars), run.id);
+    const later = here ? `Run ${here.runId} has worked on ${someOf(here.names)} since` : await lock.useAfter(run.id);
+    if (later) return `${later}, so this run's install is no longer there.`;
+  }
   return (await Promise.all(lab.products.map((product) => product.resumeObstacle?.(atAttempt)))).find(Boolean);
 }
 

@@ -1,4 +1,6 @@
 import { setMaxListeners } from "node:events";
+import { someOf } from "../../formats/text.ts";
+import type { HostStatus } from "../../model/host-status.ts";
 import type { Lab } from "../../model/lab.ts";
 import { Refusal } from "../../model/usage-error.ts";
 import { sleep } from "../../process/timers.ts";
@@ -7,9 +9,10 @@ import { type Claim, commonHosts, type Filed, type Keys } from "../../store/lock
 import { bidForHold, holdsOn } from "../../store/locks/holds.ts";
 import { startKeeper } from "../../store/locks/keeper.ts";
 import type { Locks } from "../../store/locks/locks.ts";
-import { describeConflict, describeHold, describeRefusal, describeWatch } from "../../store/locks/refusals.ts";
+import { describeConflict, describeHold, describeRefusal, describeWatch, whose } from "../../store/locks/refusals.ts";
 import { isAbandoned } from "../../store/locks/standing.ts";
 import { Tenure } from "../../store/locks/tenure.ts";
+import { noteUseInStore, useAfter } from "../../store/locks/uses.ts";
 import { lockKeys } from "../lab/lock-keys.ts";
 
 /** A step's tools get the ids of the claims that they work under, so that a rerack among them is not locked out. */
@@ -128,6 +131,22 @@ export class RunLock {
       const hold = holds.find((one) => !isLeftBy(this.#order.id, one, this.#locks.user));
       return hold && describeHold(hold.claim, commonHosts(this.#keys, hold.claim.keys));
     }
+  }
+
+  /** Tells other homes that the run works on its hosts, or with `result` that it has. A failure is not worth the run. */
+  async noteUse(name: string, result?: HostStatus["last"]): Promise<void> {
+    if (!this.#isShared || this.lost.aborted) return;
+    await noteUseInStore(this.#locks, { id: this.#order.id, name, keys: this.#keys, result }).catch(() => {});
+  }
+
+  /** Says which run of another home has worked on the hosts since the given one. */
+  async useAfter(runId: string): Promise<string | undefined> {
+    const use = this.#isShared ? await useAfter(this.#locks, runId, this.#keys) : undefined;
+    return use && `Run ${use.id} of ${whose(use)} has worked on ${someOf(commonHosts(this.#keys, use.keys))} since`;
+  }
+
+  get #isShared(): boolean {
+    return this.hasHosts && Boolean(this.#locks.env.RERACK_LOCKS);
   }
 
   /** Keeps the hosts as they are, beyond the run. Gives the end of the hold. Throws `Refusal`. */

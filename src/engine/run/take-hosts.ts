@@ -1,4 +1,4 @@
-import { join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { isOwn } from "../../files/sharing.ts";
 import type { Lab } from "../../model/lab.ts";
 import { lastExecution } from "../../model/run-state.ts";
@@ -19,7 +19,8 @@ export async function takeHosts(run: Run): Promise<void> {
   if (!run.hasTakenHosts) {
     if (!lab.plan.wrapped) await run.lock.take(lab);
     await requireNoHold(run);
-    if (!lab.plan.only?.workDir) await noteTakeover(run, lab);
+    const installed = lab.plan.only?.workDir;
+    await (installed ? requireInstall(run, installed) : noteTakeover(run, lab));
     run.hasTakenHosts = true;
   }
   await run.lock.confirm();
@@ -30,12 +31,19 @@ export async function requireNoHold(run: Run): Promise<void> {
   if (hold) throw new Refusal(hold);
 }
 
-async function noteTakeover({ state }: Run, lab: Lab): Promise<void> {
+async function requireInstall({ lock }: Run, workDir: string): Promise<void> {
+  const installer = basename(dirname(dirname(workDir)));
+  const later = await lock.useAfter(installer);
+  if (later) throw new Refusal(`${later} run ${installer} installed them. Install again with: rerack run`);
+}
+
+async function noteTakeover({ state, lock }: Run, lab: Lab): Promise<void> {
   const keys = usedKeys(lab, state.vars);
   const earlier = otherUse(lab.home, keys, state.id);
   if (earlier && isOwn(folderOf(lab.home, "runs", earlier.runId)))
     await endUnjudgedFailure(folderOf(lab.home, "runs", earlier.runId));
   noteUse(lab.home, keys, state);
+  await lock.noteUse(state.name);
 }
 
 /** A run that was killed never got to end what its failed step had left running. */

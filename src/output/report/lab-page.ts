@@ -60,7 +60,7 @@ export function renderLabReport(overview: LabOverview, dir: string, at: string):
       racks.length === 0
         ? markup`<p>No plan has been run yet.</p>`
         : table(
-            ["text", "text", "text", "number", "runs", "text"],
+            ["tight", "state", "build", "number", "runs", "causes"],
             racks.map((rack) => rowOf(rack, runs, !overview.lockProblem)),
             ["Rack", "State", "Build", "Pass rate", `Last ${RUNS_SHOWN} runs`, "Causes"],
           ),
@@ -109,7 +109,8 @@ function rowOf(rack: Rack, runs: Runs, knowsStates: boolean): Content[] {
     failuresByCause(rack.runs)
       .slice(0, 3)
       .map(
-        ({ name, runs: failures }) => markup`<div>${failures.length} × ${linked(failures.at(-1), name, runs)}</div>`,
+        ({ name, runs: failures }) =>
+          markup`<div>${failures.length} × ${linked(failures.at(-1), name.replace(/^.*?: /, ""), runs)}</div>`,
       ),
   ];
 }
@@ -139,7 +140,7 @@ function causesSection(racks: Rack[], runs: Runs): Content {
     const where = someOf([...new Set(failures.map((run) => run.name))]);
     const size = failures.length;
     return [
-      markup`${linked(latest, runs.summary(latest) ?? name, runs)}<small><b>${name}</b>, on ${where}</small>`,
+      markup`${linked(latest, runs.summary(latest) ?? name, runs)}<small>${runs.summary(latest) && markup`<b>${name}</b>, `}on ${where}</small>`,
       size,
       bar([{ tone: "failed", start: 0, size }], most, `${name}: ${size}`),
     ];

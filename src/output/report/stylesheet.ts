@@ -60,6 +60,8 @@ tr + tr td, thead + tbody td { border-top: 1px solid var(--line); }
 .status { width: 6.5rem; white-space: nowrap; }
 .time { width: 5rem; text-align: right; white-space: nowrap; font-variant-numeric: tabular-nums; }
 .text { min-width: 8rem; }
+.state { width: 14rem; min-width: 9rem; }
+td.build, td.causes { min-width: 9rem; font-size: .85rem; }
 .runs { width: 17.5rem; min-width: 9rem; }
 .runs .strip { margin: .35rem 0 .2rem; }
 .chart { width: 36%; min-width: 5rem; }

@@ -110,7 +110,7 @@ export class Bid {
     });
     const judged = this.#watch.judge(list, askedAt);
     for (const { name, standing } of judged) if (standing === "over") await this.#locks.remove(name).catch(() => {});
-    return judged.filter(({ standing }) => standing !== "over");
+    return judged.filter(({ standing, claim }) => standing !== "over" && claim.kind !== "use");
   }
 
   #conflictIn(claims: Judged[]): Conflict | undefined {

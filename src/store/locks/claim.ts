@@ -1,13 +1,14 @@
 import { randomUUID } from "node:crypto";
 import type { ProcessIdentity } from "../../model/event.ts";
+import type { HostStatus } from "../../model/host-status.ts";
 
 /** What is locked, each with the name of its host. A key that ends in ` *` stands for any last word. */
 export type Keys = Record<string, string>;
 
 /** One record in the lock store. It is never changed, only renewed and removed. */
 export interface Claim {
-  /** `rack`: kept for the runs within it, as by a loop. `wait`: a place in the queue. */
-  kind: "run" | "rack" | "wait" | "hold";
+  /** `rack`: kept for the runs within it, as by a loop. `wait`: a place in the queue. `use`: locks nothing. */
+  kind: "run" | "rack" | "wait" | "hold" | "use";
   /** Of the run or the loop, with its name and its folder. */
   id: string;
   name: string;
@@ -24,11 +25,13 @@ export interface Claim {
   since?: string;
   /** It lapses when it has not been renewed for this long. */
   seconds: number;
-  /** In the queue: the lowest goes first. */
+  /** The order of those who wait, and of uses. */
   place?: number;
   /** A hold's end, and its reason. */
   until?: string;
   note?: string;
+  /** Of a use that has ended. */
+  result?: HostStatus["last"];
 }
 
 export interface Filed {

@@ -29,8 +29,8 @@ export async function holdsOn(locks: Locks, keys: Keys): Promise<Filed[]> {
   return claims.filter((filed) => isOnHosts(filed.claim) && knownStanding(filed, now) === "live");
 }
 
-/** Ends a hold for these hosts. Its other hosts stay held, without a gap. */
-export async function endHold(locks: Locks, { name, claim }: Filed, keys: Keys): Promise<void> {
+/** Ends a claim for these hosts. It goes on for its others, without a gap. */
+export async function takeHostsFrom(locks: Locks, { name, claim }: Filed, keys: Keys): Promise<void> {
   const freed = commonHosts(claim.keys, keys);
   const kept = keysOfHosts(claim.keys, (host) => !freed.includes(host));
   if (Object.keys(kept).length > 0) await locks.add({ ...claim, keys: kept });

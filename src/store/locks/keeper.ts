@@ -4,9 +4,9 @@ import { spawn } from "node:child_process";
 import { appendFileSync } from "node:fs";
 import type { Socket } from "node:net";
 import { join } from "node:path";
-import { packageFile } from "../../files/package-files.ts";
 import type { RunState } from "../../model/run-state.ts";
 import type { WorkOnHosts } from "../../model/step.ts";
+import { ownProgram } from "../../process/find-program.ts";
 import { isAlive, signalGroup } from "../../process/process-tree.ts";
 import { endLeftovers } from "../../process/supervised-tool.ts";
 import { sleep } from "../../process/timers.ts";
@@ -21,7 +21,8 @@ const LAUNCHER = 'order=$(command -p timeout "$0" cat); exec "$@" <<END\n$order\
 
 /** Gives the function that ends it. */
 export function startKeeper({ home, env }: Locks, taken: Taken): () => void {
-  const command = [process.execPath, packageFile("bin/rerack.js"), "--keep-lock"];
+  // The single executable is its own Node.
+  const command = [...new Set([process.execPath, ownProgram()]), "--keep-lock"];
   const child = spawn("/bin/sh", ["-c", LAUNCHER, String(renewalSeconds(taken.claim)), ...command], {
     env: { ...env, RERACK_HOME: home },
     detached: true,

@@ -79,7 +79,7 @@ function leaseOf(name: string, claim: Claim): object {
       annotations: { [ANNOTATION]: JSON.stringify(claim) },
     },
     spec: {
-      holderIdentity: `${user}@${machine} ${kind} ${id}`,
+      holderIdentity: kind === "use" ? undefined : `${user}@${machine} ${kind} ${id}`,
       leaseDurationSeconds: Math.max(1, Math.ceil(lasts)),
       acquireTime: microTime(),
       renewTime: microTime(),

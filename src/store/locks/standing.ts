@@ -51,6 +51,7 @@ export class Watch {
 
 /** What this machine can tell without waiting for a renewal. */
 export function knownStanding({ claim, renewedAt }: Filed, now: number): Standing | undefined {
+  if (claim.kind === "use") return "live";
   if (claim.kind === "hold") return Date.parse(claim.until ?? "") > now ? "live" : "over";
   const presence = presenceOf(claim.owner, renewedAt);
   // A waiter that was suspended must not hold up the queue.
