@@ -82,13 +82,13 @@ test("the rendezvous host is watched, until the bootstrap is over", async () => 
     [2, 3, 4].map((last) => ({ name: `m${last}`, role: "master", address: `127.0.0.${last}` })),
   );
   const watched = async (call) =>
-    (await watchTargets(stepOf(call), lab)).map(({ host, localFile }) => host?.name ?? localFile);
+    (await watchTargets(stepOf(call), lab)).map(({ host, localFile, name }) => host?.name ?? localFile ?? name);
   const log = box.path("ocp/.openshift_install.log");
   expect(await watched("agent create image")).toEqual([]);
   runBare(box, "agent create image --dir ocp");
-  expect(await watched("agent wait-for install-complete")).toEqual([log, "m3"]);
+  expect(await watched("agent wait-for install-complete")).toEqual([log, "assisted-service", "m3"]);
   runBare(box, "agent wait-for bootstrap-complete --dir ocp");
-  expect(await watched("agent wait-for install-complete")).toEqual([log]);
+  expect(await watched("agent wait-for install-complete")).toEqual([log, "assisted-service"]);
 });
 
 // Gather can use port 22 only, so the collector runs alone here. The stand-in connects nowhere.

@@ -181,7 +181,8 @@ test("a VIP that is still held is judged after the cleanup", async () => {
 
   const runWithCleanup = (command) => {
     lab.box.write("rerack.yaml", project({ ...plan, cleanup: [{ command }] })["rerack.yaml"]);
-    return lab.rerack("run", "--yes");
+    // This lab has no registry.
+    return lab.rerack("run", "--yes", "--skip-check", "openshift-release-image");
   };
   const refused = await runWithCleanup(["true"]);
   expect(refused.json.attempts[0].steps).toMatchObject([{ id: "cleanup.1", status: "passed" }, { status: "failed" }]);
