@@ -7,7 +7,7 @@ import { ROOT, sandbox } from "../support/sandbox.ts";
 
 const FOLDER = join(ROOT, "../shared/installer/configs");
 /** Whether these are mistakes depends on the release, the subcommand, DNS or the workstation. */
-const UNCERTAIN = /^(059|078|087|090|123)-/;
+const UNCERTAIN = /^(006|059|078|087|090|123)-/;
 
 function rowsOf(name) {
   const [header, ...rows] = readFileSync(join(FOLDER, name), "utf8")

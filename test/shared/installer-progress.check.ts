@@ -78,9 +78,11 @@ const EXPECTED = [
 
 function follow({ logAppended }) {
   const reader = new ProgressReader();
+  const failingHosts = () =>
+    reader.agent.state.hosts.filter(({ failing }) => failing.length > 0).map(({ name }) => name);
   const steps = logAppended
     .map(parseEntry)
-    .map((entry) => ({ entry, advanced: reader.read(entry), ...reader.progress }));
+    .map((entry) => ({ entry, advanced: reader.read(entry), ...reader.progress, failing: failingHosts() }));
   const changes = (key) =>
     steps
       .map((step) => step[key])
@@ -99,7 +101,7 @@ test.each(recordings)("$name: stages, percentage, awaited operators and expiry",
   expect({
     stages: changes("stage"),
     percents: changes("percent"),
-    awaited: [...new Set(steps.flatMap(({ awaiting = [] }) => awaiting))],
+    awaited: [...new Set(steps.flatMap(({ awaiting = [], failing }) => [...awaiting, ...failing]))],
     expired: reader.hasExpired,
     advanced: steps.some(({ advanced }) => advanced),
   }).toEqual({ stages, percents: [], awaited: [], expired: false, advanced: false, ...differences });
