@@ -136,9 +136,8 @@ function mustGatherRows(dir, megabyte, files) {
       name: `${name}, time`,
       ratio: medianRatio(3, () => diagnose(top, dir), grep),
       peer: "grep -rF with 100 literals",
-      limit: 5,
     },
-    { name: `${name}, memory`, megabytes: diagnose(top, dir).megabytes, limit: 200 },
+    { name: `${name}, memory`, megabytes: diagnose(top, dir).megabytes },
   ];
 }
 

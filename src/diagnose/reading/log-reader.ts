@@ -233,6 +233,7 @@ export function createLogReader(matcher: Matcher, isServiceLog = false): LogRead
       for (const message of meaningOfFolds(folds(), matcher))
         for (const match of message.matches) note(match, message, record, death);
     },
+    needsTimes: () => stretch.services.tallies().length > 0,
     end(extent) {
       closeRecap();
       noteUnfinished();

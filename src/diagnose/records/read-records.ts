@@ -16,6 +16,8 @@ export interface RecordReader {
   read(record: LogRecord, folds: () => string[]): void;
   /** For a block of whole lines, tells whether each can matter. Without it, every line is read. */
   select?(block: Buffer): (start: number, end: number, line: number) => Use;
+  /** Asked at the end: whether the extent must have its stamps. */
+  needsTimes?(): boolean;
 }
 
 /** `if-latest`: it is read only if no other such line comes before the next one that is read, as a heading. */
@@ -75,8 +77,10 @@ export async function readRecords(chunks: Bytes, reader: RecordReader): Promise<
     }
   }
   readBlock(rest);
+  const lines = line - (rest.length > 0 ? 0 : 1);
+  if (reader.needsTimes?.() === false) return { lines };
   return {
-    lines: line - (rest.length > 0 ? 0 : 1),
+    lines,
     firstStamp: firstStampOf(head.toString().split("\n")),
     lastStamp: firstStampOf(tail.subarray(-END_BYTES).toString().split("\n").reverse()),
   };

@@ -1,6 +1,6 @@
-import { createReadStream } from "node:fs";
-import { readdir, stat } from "node:fs/promises";
+import { createReadStream, type Dirent, readdirSync, readFileSync, type Stats, statSync } from "node:fs";
 import { basename, join, relative, resolve } from "node:path";
+import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Bytes } from "../../formats/byte-stream.ts";
 import { isJournalJson, journalJsonAsText } from "../../formats/journal-json.ts";
 import { logText } from "../../formats/log-text.ts";
@@ -16,6 +16,10 @@ export interface Limits extends UnpackLimits {
 }
 
 export const LIMITS: Limits = { nesting: 8, unpackedBytes: 8e9, files: 100_000 };
+
+const CHUNK_BYTES = 256 * 1024;
+/** Small files are read without a pause, so timers and signals get their turn this often. */
+const LONGEST_TURN_MS = 50;
 
 export interface Source {
   /** As shown to the user. A file in an archive is `archive/path`. */
@@ -37,6 +41,7 @@ export interface SourceOptions {
 export async function* readSources(paths: string[], options: SourceOptions): AsyncIterable<Source> {
   const { root, signal, warn, limits = LIMITS } = options;
   let files = 0;
+  let lastTurn = performance.now();
 
   function admit(): boolean {
     if (++files === limits.files + 1) warn(`Only the first ${limits.files} files were read. Name a smaller folder.`);
@@ -44,7 +49,8 @@ export async function* readSources(paths: string[], options: SourceOptions): Asy
   }
 
   async function* openFile(file: string, path: string): AsyncIterable<Source> {
-    const stream = file === "-" ? process.stdin : createReadStream(file, { highWaterMark: 256 * 1024 });
+    if (performance.now() - lastTurn > LONGEST_TURN_MS) lastTurn = await nextTurn(performance.now());
+    const stream = chunksOf(file);
     const shown = file === "-" ? "stdin" : (root && relative(root, file)) || file;
     const damaged = new Map<string, unknown>();
     const files = unpackedFiles(
@@ -61,12 +67,17 @@ export async function* readSources(paths: string[], options: SourceOptions): Asy
         if (head.length === 0 && damaged.has(name)) continue;
         if (head.length === 0 && name === shown && !path.includes("/")) warn(`${name} is empty.`);
         // The matcher passes over NUL bytes, so they do not make a file binary here.
-        const text = await logText(name, Buffer.from(head.subarray(0, 4096).filter(Boolean)), stopping(bytes, signal));
+        const start = head.subarray(0, 4096);
+        const text = await logText(
+          name,
+          start.includes(0) ? Buffer.from(start.filter(Boolean)) : start,
+          stopping(bytes, signal),
+        );
         const plain = text && (isMail(head) ? unquoted(text) : isJournalJson(head) ? journalJsonAsText(text) : text);
         if (plain) yield { file: name, path: path + name.slice(shown.length), text: plain };
       }
     } finally {
-      stream.destroy();
+      await stream.return(undefined);
     }
     // Damage shows again in each layer inside the damaged one.
     const isInside = (name: string): boolean => [...damaged.keys()].some((outer) => name.startsWith(`${outer}/`));
@@ -74,29 +85,47 @@ export async function* readSources(paths: string[], options: SourceOptions): Asy
   }
 
   async function* walk(top: string, below: string): AsyncIterable<Source> {
-    const entries = await readdir(join(top, below), { withFileTypes: true }).catch((error) => {
+    let entries: Dirent[] = [];
+    try {
+      entries = readdirSync(join(top, below), { withFileTypes: true });
+    } catch (error) {
       warn(problemOf(join(top, below), error));
-      return [];
-    });
+    }
     for (const entry of entries.sort((a, b) => (a.name < b.name ? -1 : 1))) {
       const path = join(below, entry.name);
       if (signal?.aborted || !isEvidence(entry.isDirectory() ? `${path}/` : path)) continue;
       // A link to a folder is not followed, as it may lead in a circle.
-      const target = entry.isSymbolicLink() ? await stat(join(top, path)).catch(() => undefined) : entry;
+      const target = entry.isSymbolicLink() ? targetOf(join(top, path)) : entry;
       if (entry.isDirectory()) yield* walk(top, path);
       else if (target?.isFile() && admit()) yield* openFile(join(top, path), join(basename(resolve(top)), path));
     }
   }
 
   for (const path of new Set(paths)) {
-    if (path !== "-" && (await isFolder(path))) yield* walk(path, "");
+    if (path !== "-" && isFolder(path)) yield* walk(path, "");
     else yield* openFile(path, basename(path));
   }
 }
 
-async function isFolder(path: string): Promise<boolean> {
+/** A must-gather has many small files, and a stream costs ten times what one of them does. */
+async function* chunksOf(file: string): AsyncGenerator<Buffer> {
+  const stats = file === "-" ? undefined : statSync(file);
+  // A file in /proc has a size of 0, whatever it holds.
+  if (stats?.isFile() && stats.size > 0 && stats.size <= CHUNK_BYTES) yield readFileSync(file);
+  else yield* stats ? createReadStream(file, { highWaterMark: CHUNK_BYTES }) : process.stdin;
+}
+
+function targetOf(link: string): Stats | undefined {
   try {
-    return (await stat(path)).isDirectory();
+    return statSync(link);
+  } catch {
+    return undefined;
+  }
+}
+
+function isFolder(path: string): boolean {
+  try {
+    return statSync(path).isDirectory();
   } catch (error) {
     if (codeOf(error) === "ENOENT") throw new UsageError(`There is no file or folder ${path}. Check the path.`);
     throw new UsageError(problemOf(path, error));
