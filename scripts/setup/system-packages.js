@@ -65,5 +65,5 @@ function maySudo() {
 }
 
 function quote(word) {
-  return /^[\w=./+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+  return /^[\w=:./+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }

@@ -72,7 +72,7 @@ test("a node_modules that is a link is left alone", async () => {
 });
 
 test.for([
-  ["apt", "apt-get", "apt-get install -y --no-install-recommends ansible-core"],
+  ["apt", "apt-get", "apt-get -o DPkg::Lock::Timeout=900 install -y --no-install-recommends ansible-core"],
   ["dnf", "dnf", "dnf install -y --setopt=strict=0 ansible-core"],
 ])("%s packages are named before they are installed", async ([manager, program, command], context) => {
   needsRoot(context, "to install without sudo");
@@ -92,7 +92,7 @@ test("a user without sudo gets the exact command, and nothing is run", async () 
   const { exitCode, stderr } = await checkout(["apt-get"]).setUp("demo", asUser);
   expect(exitCode).toBe(1);
   expect(stderr).toContain(
-    "  sudo apt-get update && sudo env DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends ansible-core\n",
+    "  sudo apt-get update && sudo env DEBIAN_FRONTEND=noninteractive apt-get -o DPkg::Lock::Timeout=900 install -y --no-install-recommends ansible-core\n",
   );
   expect(stderr).not.toContain("called:");
 });
