@@ -4,6 +4,7 @@ import { join, relative } from "node:path";
 import type { LinesDigest } from "../../model/digest.ts";
 import type { StepStart } from "../../model/event.ts";
 import type { Secrets } from "../../model/secrets.ts";
+import type { LogRecord } from "../records/record.ts";
 import { isEvidence } from "../sources/layout.ts";
 import { collectLines, isLasting, type PrintedLog } from "./printed.ts";
 import { speechOf } from "./shape.ts";
@@ -30,14 +31,22 @@ export function digestOf(logs: PrintedLog[], step?: LinesDigest["step"]): LinesD
         if (isLasting(line, log)) lasting.add(hash);
         if (known !== undefined) continue;
         if (phrases.size < MOST.phrases) for (const phrase of speechOf(line.words, record.unit)) phrases.add(phrase);
-        const text = `${record.unit ? `${record.unit}: ` : ""}${record.body.replace(/ \*{3,}\s*$|"$/, "").trim()}`;
-        if (!isEarlier && room-- > 0) sample.lines.push([hash, text.slice(0, LONGEST_SAMPLE)]);
+        if (!isEarlier && room-- > 0) sample.lines.push([hash, sampleOf(record)]);
       }
       if (sample.lines.length > 0) samples.push(sample);
     }
     const shapes = [...values.keys()];
     return { step, kind, shapes, values: [...values.values()], lasting: [...lasting], phrases: [...phrases], samples };
   });
+}
+
+/** Without its time and level, or the stars of Ansible's headings. */
+function sampleOf({ unit, text, body }: LogRecord): string {
+  const said = text.endsWith(`msg="${body}`) ? body.replace(/"$/, "") : body;
+  return `${unit ? `${unit}: ` : ""}${said
+    .slice(0, LONGEST_SAMPLE)
+    .replace(/ \*{3,}\s*$/, "")
+    .trim()}`;
 }
 
 /** What is read of each end of a log grows with the step's time, so that a digest costs a small share of that. */

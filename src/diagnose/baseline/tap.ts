@@ -10,7 +10,7 @@ import { isStateFile } from "../state/state.ts";
 import { collectLines, type LineCollector, type PrintedLog } from "./printed.ts";
 
 /** So much of each end of a log is compared. */
-const END_BYTES = 16e6;
+const END_BYTES = 8e6;
 /** Over all logs. */
 const MOST_SHAPES = 200_000;
 /** rerack's own account of a failure, which no pass has. */
