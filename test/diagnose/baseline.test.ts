@@ -80,6 +80,17 @@ test("missing are the lines that every pass has, the longest stretch first", asy
   expect(missing.map(({ text }) => text)).toEqual(["dd", "ee", "bb"]);
 });
 
+test("a missing line is given as the program said it", async () => {
+  const passed = lines("start", 'time="2026-03-01T10:00:00Z" level=info msg="API up"', '"msg": "done"');
+  expect((await against("start\n", passed)).missing.map(({ text }) => text)).toEqual(["API up", '"msg": "done"']);
+});
+
+test("in a log whose middle is passed over, the lines of its end keep their numbers", async () => {
+  const filler = `${"same ".repeat(20_000)}\n`;
+  const { unusual } = await against(`${filler.repeat(200)}the gizmo jammed\n`, filler);
+  expect(unusual).toMatchObject([{ line: 201, text: "the gizmo jammed" }]);
+});
+
 test("of appended logs, the last commands are compared, and an error before a pass is not usual", async () => {
   const command = (...said) => ["level=debug msg=OpenShift Installer 4.19.1", ...said];
   const failure = "level=error msg=the gizmo jammed";
