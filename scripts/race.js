@@ -30,7 +30,7 @@ const STORES = {
     const cluster = await startKubernetes(join(ROOT, ".lab/bin"));
     // Every second restart outlasts the locks.
     async function meanwhile(signal, count) {
-      for (let restarts = 0; await sleep(30_000, true, { signal }).catch(() => false); restarts++) {
+      for (let restarts = 0; await sleep(60_000, true, { signal }).catch(() => false); restarts++) {
         await cluster.killApi();
         await sleep((restarts % 2) * TIMEOUT_SECONDS * 1000);
         await cluster.startApi();
