@@ -1,3 +1,4 @@
+import { ownUid } from "../../files/sharing.ts";
 import { someOf } from "../../formats/text.ts";
 import { formatDuration, utcTime } from "../../formats/units.ts";
 import type { Conflict } from "./bid.ts";
@@ -31,7 +32,7 @@ export function describeRefusal(conflict: Conflict): string {
   const advice =
     claim.kind === "hold"
       ? "Queue with --wait, or have its holder end it with: rerack free"
-      : isAbandoned(conflict.holder)
+      : isAbandoned(conflict.holder) && (claim.uid ?? ownUid()) === ownUid()
         ? `Pick it up with: rerack resume ${claim.id}`
         : "Queue with --wait, or see who has what with: rerack status";
   return `${describeConflict(conflict)} ${advice}`;
