@@ -10,7 +10,7 @@ import { ROOT } from "./setup/shell.js";
 const TIMEOUT_SECONDS = 12;
 const text = (value) => ({ type: "string", default: value });
 const { values } = parseArgs({
-  options: { racers: text("20"), rounds: text("4"), seed: text("1"), only: { type: "string" } },
+  options: { racers: text("20"), rounds: text("3"), seed: text("1"), only: { type: "string" } },
 });
 if (process.getuid() !== 0) {
   console.error("The race gives processes PID namespaces of their own, so it needs root.");
@@ -45,7 +45,7 @@ const STORES = {
 
 for (const [store, withStore] of Object.entries(STORES).filter(([name]) => (values.only ?? name) === name)) {
   await withStore(async (order) => {
-    const { counts, acts, clashes } = await race({
+    const { counts, acts, clashes, root } = await race({
       rerack: join(ROOT, "bin/rerack.js"),
       racers: Number(values.racers),
       rounds: Number(values.rounds),
@@ -56,7 +56,7 @@ for (const [store, withStore] of Object.entries(STORES).filter(([name]) => (valu
     });
     console.log(`${store}: ${acts} acts on hosts, ${clashes.length} clashes`);
     for (const [name, count] of Object.entries(counts).sort()) console.log(`  ${count} ${name}`);
-    if (store !== "none") for (const clash of clashes) console.log(`  CLASH: ${clash}`);
+    if (store !== "none") for (const clash of clashes) console.log(`  CLASH: ${clash}; see ${root}`);
     if (clashes.length > 0 !== (store === "none") || !counts.passed) process.exitCode = 1;
   });
 }

@@ -14,6 +14,7 @@ export interface ReleaseTools {
 export interface LabLock {
   variables: Record<string, string>;
   confirm(): Promise<void>;
+  safeSeconds(): number;
 }
 
 /**
@@ -54,5 +55,7 @@ export interface Lab {
   useLock(lock: LabLock): void;
   /** Call it just before a change to a host. It waits until the run's lock has been renewed, and throws if that is lost. */
   confirmLock(): Promise<void>;
+  /** How long the lock is still sure to hold. A process can be suspended between `confirmLock` and the change. */
+  lockSafeSeconds(): number;
   onHostKeyChange(listener: (change: HostKeyChange) => void): void;
 }

@@ -2,10 +2,13 @@ import { spawn } from "node:child_process";
 import { existsSync, readdirSync, rmSync } from "node:fs";
 import { uptime } from "node:os";
 import { join } from "node:path";
+import { execa } from "execa";
 import fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
 import { lockKeys } from "../../src/engine/lab/lock-keys.ts";
 import { openLab } from "../../src/engine/lab/open-lab.ts";
+import { stepPatience, withBmc } from "../../src/hosts/bmc/connect.ts";
+import { call, scriptOf } from "../../src/hosts/wipe/host-script.ts";
 import { basePlan } from "../../src/plan/base-plan.ts";
 import { ownIdentity, presenceOf } from "../../src/process/presence.ts";
 import { identityOf } from "../../src/process/process-tree.ts";
@@ -152,6 +155,25 @@ test("a run whose lock is gone switches nothing more, not even in its finally st
   expect(json.message).toBe(
     "The lock on the hosts is lost, so nothing more was done to them. It was removed, or taken over.",
   );
+});
+
+test("a change that was held up beyond the lock's time reaches neither a BMC nor a disk", async () => {
+  const redfish = await startRedfish({ power: "on" });
+  onTestFinished(() => redfish.stop());
+  const box = sandbox();
+  const host = { name: "n1", ssh: {}, disks: [], bmc: redfish.bmc };
+  const plan = { ...basePlan("lab", box.dir), hosts: [host] };
+  const lab = openLab({ plan, fill: () => plan }, { allProducts: [], home: box.state, env: box.env });
+  // As if the machine had slept just after a renewal.
+  const renewals = [() => {}, () => Promise.reject(new Error("lost"))];
+  lab.useLock({ variables: {}, confirm: async () => renewals.shift()(), safeSeconds: () => -1 });
+  const off = withBmc(host, lab, stepPatience(lab, new AbortController().signal), (bmc) => bmc.setPower("off"));
+  await expect(off).rejects.toThrow("lost");
+  expect(redfish.writes()).toEqual([]);
+
+  // No disk is listed.
+  const input = scriptOf(["inspect.sh", "erase.sh"], [call("erase", ownIdentity().bootId, Math.floor(uptime()))]);
+  expect((await execa("bash", ["-s"], { input, reject: false })).stdout).toContain("the order came so late");
 });
 
 test("the tool of a suspended run is ended when the lock is lost", async () => {

@@ -10,7 +10,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { startRedfish } from "../stand-ins/redfish.ts";
 
 const HOSTS = 8;
-const TOOL = 'for _ in $$(seq $$1); do for host in $$0; do echo "$$host $$RACER" >>"$$ACTS"; done; sleep 0.1; done';
+const TOOL =
+  'for _ in $$(seq $$1); do for host in $$0; do echo "$$host $$RACER tool" >>"$$ACTS"; done; sleep 0.1; done';
 /** The first process of a PID namespace, which stays until all others in it have ended, as a machine would. */
 const MACHINE = '"$@"; code=$?; while kill -0 -1 2>/dev/null; do sleep 0.2; done; exit $code';
 
@@ -54,7 +55,7 @@ export async function race({ rerack, env, racers, rounds, seed, timeoutSeconds, 
       const hosts = Array.from({ length: 2 + random(2) }, (_, offset) => (first + offset) % HOSTS);
       // Each racer has its own way to a host's BMC, so that the log can say whose request it was.
       const bmcs = await Promise.all(
-        hosts.map((host) => startRedfish({ onPower: () => appendFileSync(acts, `${host} ${racer}\n`) })),
+        hosts.map((host) => startRedfish({ onPower: () => appendFileSync(acts, `${host} ${racer} power\n`) })),
       );
       const fault = random(2) ? faults[random(faults.length)] : undefined;
       // Such a tool outlasts the lock, unless that is renewed.
@@ -76,7 +77,7 @@ export async function race({ rerack, env, racers, rounds, seed, timeoutSeconds, 
         stdio: "ignore",
       });
       const exit = once(child, "exit");
-      const hasActed = () => readFileSync(acts, "utf8").includes(` ${racer}\n`);
+      const hasActed = () => readFileSync(acts, "utf8").includes(` ${racer} `);
       const isOver = () => child.exitCode !== null || child.signalCode !== null;
       // Most faults hit a holder, and the rest a racer that starts, bids or waits.
       if (fault && random(5)) while (!hasActed() && !isOver()) await sleep(50);
@@ -98,8 +99,10 @@ export async function race({ rerack, env, racers, rounds, seed, timeoutSeconds, 
   await beside;
   for (const door of doors) door.close();
   const log = readFileSync(acts, "utf8");
-  rmSync(root, { recursive: true });
-  return { counts, acts: log.split("\n").length - 1, clashes: clashesIn(log) };
+  const clashes = clashesIn(log);
+  // Its log and its homes are the evidence.
+  if (clashes.length === 0 || !env.RERACK_LOCKS) rmSync(root, { recursive: true });
+  return { counts, acts: log.split("\n").length - 1, clashes, root };
 }
 
 const isRun = ({ command }) => /^\S*node\0\S*rerack\.js\0run\0/.test(command);

@@ -81,6 +81,7 @@ export function openLab(source: PlanSource, options: LabOptions): Lab {
         lock = taken;
       },
       confirmLock: async () => lock?.confirm(),
+      lockSafeSeconds: () => lock?.safeSeconds() ?? Number.POSITIVE_INFINITY,
       onHostKeyChange(listener) {
         onKeyChange = listener;
       },

@@ -97,7 +97,11 @@ export class RunLock {
     tenure.lost.addEventListener("abort", () =>
       this.#loss.abort(`The lock on the hosts is lost, so nothing more was done to them. ${tenure.lost.reason}`),
     );
-    lab.useLock({ variables: { [WITHIN]: [id, ...within].join(" ") }, confirm: () => this.confirm() });
+    lab.useLock({
+      variables: { [WITHIN]: [id, ...within].join(" ") },
+      confirm: () => this.confirm(),
+      safeSeconds: () => Math.min(...this.#held.map((one) => one.tenure.safeSeconds())),
+    });
   }
 
   /** A run with nothing to lock still does not start on a store that is wrong. */

@@ -35,7 +35,7 @@ export function stepPatience(lab: Lab, signal: AbortSignal, onWait?: Patience["o
     answerSeconds: ANSWER_SECONDS,
     confirmSeconds: confirmTimeout,
     restartSeconds: restartTimeout,
-    beforeChange: lab.confirmLock,
+    lock: lab,
     onWait,
   };
 }

@@ -1,4 +1,5 @@
 import type { Hardware } from "../../model/inventory.ts";
+import type { Lab } from "../../model/lab.ts";
 import type { IpmiAddress } from "./address.ts";
 
 export type PowerState = "on" | "off" | "changing";
@@ -13,8 +14,8 @@ export interface Patience {
   confirmSeconds: number;
   /** For a BMC that does not answer, and may be restarting. */
   restartSeconds: number;
-  /** Awaited before each request that changes something. */
-  beforeChange?(): Promise<void>;
+  /** Asked before each request that changes something. */
+  lock?: Pick<Lab, "confirmLock" | "lockSafeSeconds">;
   /** Told when such a wait begins. */
   onWait?(message: string): void;
 }

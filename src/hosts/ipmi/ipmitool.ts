@@ -54,7 +54,6 @@ export async function ipmitool(target: IpmiTarget, action: string, args: string[
   const pause = pauses(target.patience.confirmSeconds, target.patience.signal);
   const awaitRestart = restartPauses(target.patience);
   for (;;) {
-    if (CHANGES.test(args.join(" "))) await target.patience.beforeChange?.();
     const result = await target.gate.pass(() => logInAndRun(target, args));
     if (result.exitCode === 0) return result.stdout;
     const error = failureOf(target, action, result);
@@ -86,6 +85,7 @@ async function logInAndRun(target: IpmiTarget, args: string[]): Promise<ProgramR
     // With -v the event log takes ten lines an entry.
     const verbose = args[0] === "sel" ? [] : ["-v"];
     const options = { env, timeoutSeconds: patience.answerSeconds, signal: patience.signal };
+    if (CHANGES.test(args.join(" "))) await patience.lock?.confirmLock();
     const result = await runProgram([...command, ...verbose, ...args], options);
     const refusal = WRONG_LOGIN.exec(result.stderr)?.[0];
     if (refusal && !WRONG_LEVEL.test(refusal))

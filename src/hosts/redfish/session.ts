@@ -24,7 +24,8 @@ export interface RedfishTarget {
   patience: Patience;
 }
 
-export type Call = Pick<Exchange, "method" | "path" | "body"> & Partial<Pick<Exchange, "headers" | "seconds">>;
+export type Call = Pick<Exchange, "method" | "path" | "body"> &
+  Partial<Pick<Exchange, "headers" | "seconds" | "maySend">>;
 
 /** Sends requests as the BMC's user, and sends them again while the BMC is busy. */
 export class Session {
@@ -125,9 +126,11 @@ export class Session {
     const pause = pauses(patience.confirmSeconds, patience.signal);
     const awaitRestart = restartPauses(patience);
     const isRead = call.method === "GET";
+    const lock = isRead || call.path === this.#sessionsPath ? undefined : patience.lock;
+    const maySend = lock && (() => lock.lockSafeSeconds() > 0);
     for (let lost = 0; ; ) {
-      if (!isRead && call.path !== this.#sessionsPath) await patience.beforeChange?.();
-      const reply = await this.#follow(call).catch(caught);
+      await lock?.confirmLock();
+      const reply = await this.#follow({ ...call, maySend }).catch(caught);
       if (reply instanceof HardwareError) {
         lost += 1;
         this.wasSilent = true;

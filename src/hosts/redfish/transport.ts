@@ -21,6 +21,8 @@ export interface Exchange {
   body?: object;
   seconds: number;
   signal?: AbortSignal;
+  /** Asked at the last moment, when the connection stands. */
+  maySend?(): boolean;
 }
 
 /** Silence, as of a BMC that restarts. */
@@ -44,6 +46,7 @@ export async function exchange(address: RedfishAddress, trust: Trust, call: Exch
     connectSeconds: CONNECT_SECONDS,
     onConnect(socket: Socket) {
       if (address.tls) verify(socket as TLSSocket, trust);
+      if (call.maySend?.() === false) throw new NoAnswer("the lock was in doubt, so the request was not sent", false);
       wasSent = true;
     },
   };

@@ -176,10 +176,12 @@ verify() {
   [ "$left" = 0 ] || give_up "$1 still holds data after byte ${2%+*}, where zeros were written"
 }
 
-# erase BOOT-ID: the one that was seen when the disks were checked.
+# erase BOOT-ID [UPTIME]: the boot that was seen when the disks were checked, and the latest time to start.
 erase() {
-  local index device stretch ends_system=false
+  local index device stretch now ends_system=false
   [ "$(</proc/sys/kernel/random/boot_id)" = "$1" ] || give_up "the host has rebooted since its disks were checked"
+  read -r now _ </proc/uptime
+  [ -z "${2:-}" ] || [ "${now%.*}" -lt "$2" ] || give_up "the order came so late that the lock on the host may have lapsed"
   for index in "${!devices[@]}"; do
     device=${devices[index]}
     [ -b "$device" ] && [ "$(number_of "$device")" = "${numbers[index]}" ] || give_up "$device has changed since it was checked"

@@ -25,7 +25,10 @@ export async function erase(host: Host, inspection: Inspection, context: StepCon
   for (const gap of contents.gaps)
     context.warn(printable(`${host.name}: ${gap}. Its ends are cleared, but what is nested in it may stay.`));
   const stretches = stretchesToZero(contents);
-  const calls = [...disks.map((disk) => addDisk(disk, stretches)), call("erase", inspection.identity.bootId)];
+  const calls = [
+    ...disks.map((disk) => addDisk(disk, stretches)),
+    call("erase", inspection.identity.bootId, await latestStart(host, context)),
+  ];
   const left = new Set(disks);
   let problem: string | undefined;
   let timer: NodeJS.Timeout | undefined;
@@ -39,7 +42,6 @@ export async function erase(host: Host, inspection: Inspection, context: StepCon
     say(`wiped and verified ${disk.path}`);
     if (left.size === 0) timer = setTimeout(end, EXIT_SECONDS * 1000);
   });
-  await lab.confirmLock();
   if (signal.aborted) end();
   signal.addEventListener("abort", end);
   const result = await lab.ssh
@@ -58,6 +60,16 @@ export async function erase(host: Host, inspection: Inspection, context: StepCon
   if (left.size === 0) return;
   const detail = isObstacle(result) ? result.message : lastLine(result.stderr);
   throw wipeFailed(problem ?? `the wipe did not finish${detail ? ` (${detail})` : ""}`);
+}
+
+/** By the host's own uptime, so that an order which was held up on its way, beyond the lock's time, is not carried out. */
+async function latestStart(host: Host, { lab, signal }: StepContext): Promise<number | ""> {
+  if (lab.lockSafeSeconds() === Number.POSITIVE_INFINITY) return "";
+  const look = lookerFor(host, lab, signal);
+  const output = await look('read -r now _ </proc/uptime; emit host uptime "$now"').catch(asObstacle);
+  if (isObstacle(output)) throw wipeFailed(output.message);
+  await lab.confirmLock();
+  return Math.floor(Number(recordsOf(output, "host", "uptime")[0]?.[0]) + lab.lockSafeSeconds());
 }
 
 function addDisk(disk: ListedDisk, stretches: Stretch[]): string {

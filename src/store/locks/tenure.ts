@@ -43,6 +43,11 @@ export class Tenure {
     return this.#loss.signal;
   }
 
+  /** For this long nobody can have taken it over, whatever becomes of the renewals. */
+  safeSeconds(): number {
+    return this.lost.aborted ? 0 : this.#safeUntil - uptime();
+  }
+
   /** Settles once the claim has just been renewed, or is lost. */
   confirm(): Promise<void> {
     this.#renewing ??= this.#renewUntilSure().finally(() => {
