@@ -1,6 +1,5 @@
-import { createReadStream, type Dirent, readdirSync, readFileSync, type Stats, statSync } from "node:fs";
+import { type Dirent, readdirSync, type Stats, statSync } from "node:fs";
 import { basename, join, relative, resolve } from "node:path";
-import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Bytes } from "../../formats/byte-stream.ts";
 import { isJournalJson, journalJsonAsText } from "../../formats/journal-json.ts";
 import { logText } from "../../formats/log-text.ts";
@@ -8,6 +7,7 @@ import { MissingProgram } from "../../formats/packing.ts";
 import { TooDeep, TooLarge, type UnpackLimits, unpackedFiles } from "../../formats/unpack.ts";
 import { codeOf, messageOf } from "../../model/errors.ts";
 import { UsageError } from "../../model/usage-error.ts";
+import { chunksOf } from "./chunks.ts";
 import { isEvidence } from "./layout.ts";
 import { isMail, unquoted } from "./mail.ts";
 
@@ -16,10 +16,6 @@ export interface Limits extends UnpackLimits {
 }
 
 export const LIMITS: Limits = { nesting: 8, unpackedBytes: 8e9, files: 100_000 };
-
-const CHUNK_BYTES = 256 * 1024;
-/** Small files are read without a pause, so timers and signals get their turn this often. */
-const LONGEST_TURN_MS = 50;
 
 export interface Source {
   /** As shown to the user. A file in an archive is `archive/path`. */
@@ -41,7 +37,6 @@ export interface SourceOptions {
 export async function* readSources(paths: string[], options: SourceOptions): AsyncIterable<Source> {
   const { root, signal, warn, limits = LIMITS } = options;
   let files = 0;
-  let lastTurn = performance.now();
 
   function admit(): boolean {
     if (++files === limits.files + 1) warn(`Only the first ${limits.files} files were read. Name a smaller folder.`);
@@ -49,7 +44,6 @@ export async function* readSources(paths: string[], options: SourceOptions): Asy
   }
 
   async function* openFile(file: string, path: string): AsyncIterable<Source> {
-    if (performance.now() - lastTurn > LONGEST_TURN_MS) lastTurn = await nextTurn(performance.now());
     const stream = chunksOf(file);
     const shown = file === "-" ? "stdin" : (root && relative(root, file)) || file;
     const damaged = new Map<string, unknown>();
@@ -105,14 +99,6 @@ export async function* readSources(paths: string[], options: SourceOptions): Asy
     if (path !== "-" && isFolder(path)) yield* walk(path, "");
     else yield* openFile(path, basename(path));
   }
-}
-
-/** A must-gather has many small files, and a stream costs ten times what one of them does. */
-async function* chunksOf(file: string): AsyncGenerator<Buffer> {
-  const stats = file === "-" ? undefined : statSync(file);
-  // A file in /proc has a size of 0, whatever it holds.
-  if (stats?.isFile() && stats.size > 0 && stats.size <= CHUNK_BYTES) yield readFileSync(file);
-  else yield* stats ? createReadStream(file, { highWaterMark: CHUNK_BYTES }) : process.stdin;
 }
 
 function targetOf(link: string): Stats | undefined {
