@@ -86,8 +86,8 @@ export async function race({ rerack, env, racers, rounds, seed, timeoutSeconds, 
         count(`${fault}, ${hasActed() ? "holding" : "bidding"}`);
         await FAULTS[fault](() => processesOf(own), timeoutSeconds * 1.5);
       }
-      const [code] = await exit;
-      count({ 0: "passed", 78: "refused" }[code] ?? (fault?.startsWith("kill") ? "killed" : `exit ${code}`));
+      const [code, ending] = await exit;
+      count({ 0: "passed", 78: "refused" }[code] ?? (fault?.startsWith("kill") ? "killed" : `exit ${code ?? ending}`));
       while (processesOf(own).length > 0) await sleep(100);
       await Promise.all(bmcs.map((bmc) => bmc.stop()));
     }
