@@ -8,8 +8,8 @@ import { sleep } from "../process/timers.ts";
 import { newId } from "../store/folders.ts";
 import { type Claim, commonHosts, type Keys } from "../store/locks/claim.ts";
 import { bidForHold, holdsOn, takeHostsFrom } from "../store/locks/holds.ts";
+import { knownLiveness } from "../store/locks/liveness.ts";
 import { describeConflict, describeHold, describeWatch, whose } from "../store/locks/refusals.ts";
-import { knownStanding } from "../store/locks/standing.ts";
 import { locksOf, QUEUE_POLL_SECONDS } from "./rack.ts";
 import { type Request, withLab } from "./request.ts";
 
@@ -74,7 +74,7 @@ export async function holdHosts(
       await takeHostsFrom(locks, earlier, keys);
   const { claims, now } = await locks.list();
   const running = claims
-    .filter((filed) => filed.claim.kind === "run" && knownStanding(filed, now) !== "over")
+    .filter((filed) => filed.claim.kind === "run" && knownLiveness(filed, now) !== "over")
     .flatMap((filed) => (commonHosts(keys, filed.claim.keys).length > 0 ? [filed.claim.id] : []));
   return { hosts: [...new Set(Object.values(keys))], by: whose(claim), until: claim.until, note: claim.note, running };
 }

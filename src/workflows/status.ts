@@ -3,8 +3,8 @@ import { type HostStatus, lastResultOf } from "../model/host-status.ts";
 import { folderOf } from "../store/folders.ts";
 import { lastUse, usedHosts } from "../store/last-use.ts";
 import { commonHosts, type Filed, type Keys, keysOfHosts } from "../store/locks/claim.ts";
+import { knownLiveness } from "../store/locks/liveness.ts";
 import { whose } from "../store/locks/refusals.ts";
-import { knownStanding } from "../store/locks/standing.ts";
 import { usesOf } from "../store/locks/uses.ts";
 import { readSummary } from "../store/summaries.ts";
 import { locksOf } from "./rack.ts";
@@ -18,7 +18,7 @@ interface PlanHosts {
 /** Of a plan's hosts. Without one, of all that the lock store or this home knows. It changes nothing. */
 export async function hostStatuses(request: Pick<Request, "home" | "env">, plan?: PlanHosts): Promise<HostStatus[]> {
   const { claims: all, now } = await locksOf(request).list();
-  const claims = all.filter((filed) => knownStanding(filed, now) !== "over");
+  const claims = all.filter((filed) => knownLiveness(filed, now) !== "over");
   const plans = plan
     ? [plan]
     : [
@@ -46,7 +46,7 @@ export async function hostStatuses(request: Pick<Request, "home" | "env">, plan?
 function stateOf(keys: Keys, all: Filed[], now: number): Omit<HostStatus, "name" | "plan"> {
   const claims = all.filter(({ claim }) => commonHosts(keys, claim.keys).length > 0);
   const isDead = (filed: Filed): boolean =>
-    !knownStanding(filed, now) && now - filed.renewedAt > filed.claim.seconds * 1000;
+    !knownLiveness(filed, now) && now - filed.renewedAt > filed.claim.seconds * 1000;
   const ofKind = (kind: string): Filed[] => claims.filter((filed) => filed.claim.kind === kind && !isDead(filed));
   const waiting = ofKind("wait")
     .sort((one, other) => (one.claim.place ?? 0) - (other.claim.place ?? 0))

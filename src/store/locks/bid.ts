@@ -2,8 +2,8 @@ import { randomInt } from "node:crypto";
 import { uptime } from "node:os";
 import { sleep } from "../../process/timers.ts";
 import { type Claim, commonHosts, overlap } from "./claim.ts";
+import { type Judged, Watch } from "./liveness.ts";
 import type { Locks } from "./locks.ts";
-import { type Judged, Watch } from "./standing.ts";
 import { type Taken, Tenure } from "./tenure.ts";
 
 const TRIES = 12;
@@ -93,7 +93,7 @@ export class Bid {
       }
       // Should its holder come back, it finds the claim gone.
       for (const rival of others)
-        if (rival.standing === "lapsed" && overlap(claim, rival.claim)) await this.#locks.remove(rival.name);
+        if (rival.liveness === "lapsed" && overlap(claim, rival.claim)) await this.#locks.remove(rival.name);
     } catch (error) {
       await this.#locks.withdraw(name);
       throw error;
@@ -109,24 +109,24 @@ export class Bid {
       throw error;
     });
     const judged = this.#watch.judge(list, askedAt);
-    for (const { name, standing } of judged) if (standing === "over") await this.#locks.remove(name).catch(() => {});
-    return judged.filter(({ standing, claim }) => standing !== "over" && claim.kind !== "use");
+    for (const { name, liveness } of judged) if (liveness === "over") await this.#locks.remove(name).catch(() => {});
+    return judged.filter(({ liveness, claim }) => liveness !== "over" && claim.kind !== "use");
   }
 
   #conflictIn(claims: Judged[]): Conflict | undefined {
     const { claim } = this;
     const rivals = claims
-      .filter((rival) => rival.standing !== "lapsed" && overlap(claim, rival.claim))
+      .filter((rival) => rival.liveness !== "lapsed" && overlap(claim, rival.claim))
       .filter((rival) => rival.claim.kind !== "wait" || this.#isAhead(rival.claim, claims))
       .filter(({ claim: other }) => other.kind === "hold" || !claim.within.includes(other.id))
       .filter((rival) => !this.#options.passes?.(rival))
       .sort((one, other) => TELLING.indexOf(one.claim.kind) - TELLING.indexOf(other.claim.kind));
-    const holder = rivals.find(({ standing }) => standing !== "silent") ?? rivals[0];
+    const holder = rivals.find(({ liveness }) => liveness !== "silent") ?? rivals[0];
     return (
       holder && {
         holder,
         contested: commonHosts(claim.keys, holder.claim.keys),
-        mayLapse: holder.standing === "silent",
+        mayLapse: holder.liveness === "silent",
       }
     );
   }

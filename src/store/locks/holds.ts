@@ -1,7 +1,7 @@
 import { Bid, type BidOptions } from "./bid.ts";
 import { type Claim, commonHosts, type Filed, type Keys, keysOfHosts } from "./claim.ts";
+import { knownLiveness } from "./liveness.ts";
 import type { ClaimOrder, Locks } from "./locks.ts";
-import { knownStanding } from "./standing.ts";
 
 export type HoldOrder = Omit<ClaimOrder, "kind">;
 
@@ -26,7 +26,7 @@ export async function bidForHold(
 export async function holdsOn(locks: Locks, keys: Keys): Promise<Filed[]> {
   const { claims, now } = await locks.list();
   const isOnHosts = (claim: Claim): boolean => claim.kind === "hold" && commonHosts(keys, claim.keys).length > 0;
-  return claims.filter((filed) => isOnHosts(filed.claim) && knownStanding(filed, now) === "live");
+  return claims.filter((filed) => isOnHosts(filed.claim) && knownLiveness(filed, now) === "live");
 }
 
 /** Ends a claim for these hosts. It goes on for its others, without a gap. */

@@ -10,8 +10,8 @@ import { ownProgram } from "../../process/find-program.ts";
 import { isAlive, signalGroup } from "../../process/process-tree.ts";
 import { endLeftovers } from "../../process/supervised-tool.ts";
 import { sleep } from "../../process/timers.ts";
+import { type OpenStep, openStepOf } from "./liveness.ts";
 import type { Locks } from "./locks.ts";
-import { type OpenStep, openStepOf } from "./standing.ts";
 import { renewalSeconds, type Taken, Tenure } from "./tenure.ts";
 
 const POLL_SECONDS = 0.25;

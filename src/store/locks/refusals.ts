@@ -3,7 +3,7 @@ import { someOf } from "../../formats/text.ts";
 import { formatDuration, utcTime } from "../../formats/units.ts";
 import type { Conflict } from "./bid.ts";
 import type { Claim } from "./claim.ts";
-import { isAbandoned } from "./standing.ts";
+import { isAbandoned } from "./liveness.ts";
 
 export function whose({ user, machine }: Claim): string | undefined {
   return user && `${user}@${machine}`;

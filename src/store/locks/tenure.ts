@@ -3,8 +3,8 @@ import { formatDuration } from "../../formats/units.ts";
 import { messageOf } from "../../model/errors.ts";
 import { sleep, withDeadline } from "../../process/timers.ts";
 import { type Claim, overlap } from "./claim.ts";
+import { knownLiveness } from "./liveness.ts";
 import type { Locks } from "./locks.ts";
-import { knownStanding } from "./standing.ts";
 
 // Shares of a claim's time. What is left after the safe part and one last try is for ending the tool.
 const RENEW_EVERY = 1 / 6;
@@ -93,7 +93,7 @@ export class Tenure {
     const isKin = (other: Claim): boolean =>
       [other.id, ...other.within].some((id) => id === claim.id || claim.within.includes(id));
     const rivals = claims.filter(({ claim: other }) => ["run", "rack"].includes(other.kind) && !isKin(other));
-    if (rivals.some((rival) => overlap(claim, rival.claim) && knownStanding(rival, now) !== "over")) return false;
+    if (rivals.some((rival) => overlap(claim, rival.claim) && knownLiveness(rival, now) !== "over")) return false;
     return this.#locks.renew(name);
   }
 

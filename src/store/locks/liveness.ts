@@ -12,10 +12,10 @@ import type { Claim, Filed } from "./claim.ts";
  * `silent`: it seems to have missed its renewals.
  * `lapsed`: it has been watched for its whole time, without one. `over`: it is known to have ended.
  */
-export type Standing = "live" | "silent" | "lapsed" | "over";
+export type Liveness = "live" | "silent" | "lapsed" | "over";
 
 export interface Judged extends Filed {
-  standing: Standing;
+  liveness: Liveness;
 }
 
 /** Judges claims over several looks. Clocks differ, so one lapses only by the time that passes here. */
@@ -32,7 +32,7 @@ export class Watch {
     );
     return claims.map((filed) => ({
       ...filed,
-      standing: knownStanding(filed, now) ?? this.#byRenewals(filed, now, askedAt),
+      liveness: knownLiveness(filed, now) ?? this.#byRenewals(filed, now, askedAt),
     }));
   }
 
@@ -41,7 +41,7 @@ export class Watch {
     this.#seen.clear();
   }
 
-  #byRenewals({ name, claim, renewedAt }: Filed, now: number, askedAt: number): Standing {
+  #byRenewals({ name, claim, renewedAt }: Filed, now: number, askedAt: number): Liveness {
     const { at = askedAt, hasChanged } = this.#seen.get(name) ?? {};
     if (askedAt - at > claim.seconds) return "lapsed";
     const quiet = Math.max(askedAt - at, hasChanged ? 0 : Math.abs(now - renewedAt) / 1000);
@@ -50,7 +50,7 @@ export class Watch {
 }
 
 /** What this machine can tell without waiting for a renewal. */
-export function knownStanding({ claim, renewedAt }: Filed, now: number): Standing | undefined {
+export function knownLiveness({ claim, renewedAt }: Filed, now: number): Liveness | undefined {
   if (claim.kind === "use") return "live";
   if (claim.kind === "hold") return Date.parse(claim.until ?? "") > now ? "live" : "over";
   const presence = presenceOf(claim.owner, renewedAt);
