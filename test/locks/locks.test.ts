@@ -13,7 +13,7 @@ import { basePlan } from "../../src/plan/base-plan.ts";
 import { ownIdentity, presenceOf } from "../../src/process/presence.ts";
 import { identityOf } from "../../src/process/process-tree.ts";
 import { commonHosts, parseClaim } from "../../src/store/locks/claim.ts";
-import { Watch } from "../../src/store/locks/standing.ts";
+import { Watch } from "../../src/store/locks/liveness.ts";
 import { startSshd } from "../lab/sshd.ts";
 import { startRedfish } from "../stand-ins/redfish.ts";
 import { held, note, planBox, shell } from "../support/plans.ts";
@@ -232,10 +232,10 @@ test("a claim lapses by the time that it was watched, whatever its holder's cloc
   fc.assert(
     fc.property(fc.integer({ min: -1e10, max: 1e10 }), (skew) => {
       const watch = new Watch();
-      const standing = (renewedAt, askedAt) =>
-        watch.judge({ claims: [{ name: "a", claim, renewedAt }], now: 0 }, uptime() + askedAt)[0].standing;
-      expect(standing(skew, 0)).toBe(Math.abs(skew) > 30_000 ? "silent" : "live");
-      expect([standing(skew + 1, 0), standing(skew + 1, 89), standing(skew + 1, 91)]).toEqual([
+      const liveness = (renewedAt, askedAt) =>
+        watch.judge({ claims: [{ name: "a", claim, renewedAt }], now: 0 }, uptime() + askedAt)[0].liveness;
+      expect(liveness(skew, 0)).toBe(Math.abs(skew) > 30_000 ? "silent" : "live");
+      expect([liveness(skew + 1, 0), liveness(skew + 1, 89), liveness(skew + 1, 91)]).toEqual([
         "live",
         "silent",
         "lapsed",
