@@ -49,6 +49,10 @@ const asScript = {
   minify: true,
   sourcemap: true,
   supported: { "dynamic-import": false },
+  // Some libraries ask where they are. Any other use of import.meta would fail only when it is reached.
+  define: { "import.meta.url": "__here.url" },
+  banner: 'const __here={get url(){return require("node:url").pathToFileURL(`${__dirname}/`).href}};',
+  logOverride: { "empty-import-meta": "error" },
 };
 const scripts = await Promise.all(outputFiles.map(({ text }) => transform(text, asScript)));
 rmSync(`${root}dist`, { recursive: true, force: true });

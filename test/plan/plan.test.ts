@@ -32,7 +32,7 @@ vars: { BUILD: 1 }
     const { exitCode, stderr } = await sandbox({ "rerack.yaml": plan }).rerack(["run"]);
     expect(exitCode).toBe(2);
     expect(stderr.trim().split("\n")).toEqual([
-      'rerack.yaml:4: hosts[1].role: expected one of: bootstrap, master, worker. Did you mean "master"?',
+      'rerack.yaml:4: hosts[1].role: expected one of: bootstrap, master, arbiter, worker. Did you mean "master"?',
       "rerack.yaml:5: hosts[1].bmc.password: expected { env: NAME }, { file: PATH } or a string.",
       'rerack.yaml:5: hosts[1].bmc.adress: unknown key. Did you mean "address"?',
       'rerack.yaml:6: retyr: unknown key. Did you mean "retry"?',
