@@ -24,6 +24,22 @@ point_node_at() {
   mknod -m 600 "$NODE" b "${number%:*}" "${number#*:}" || give_up "no device node can be made in /dev"
 }
 
+# Stopping an array or a cache has udev look at its members, and start it again. udev passes over a disk that is locked.
+locks=()
+hold_off_udev() {
+  local device lock
+  for device in "${devices[@]}"; do
+    exec {lock}<"$device"
+    locks+=("$lock")
+    flock --wait 30 "$lock" || give_up "$device is locked by another program"
+  done
+}
+
+let_udev_in() {
+  local lock
+  for lock in "${locks[@]}"; do exec {lock}<&-; done
+}
+
 is_multipath() {
   [ -d "$1/dm" ] && [[ $(<"$1/dm/uuid") == mpath-* ]]
 }
@@ -145,6 +161,7 @@ free_or_give_up() {
   local complaints holders
   complaints=$(release "$1" 2>&1)
   ! is_free "$1" || return 0
+  let_udev_in
   holders=$(holders_of "$1")
   holders=${holders:-${complaints%%$'\n'*}}
   holders=${holders:-the kernel holds it, as for a ZFS pool or a lazily unmounted filesystem}
@@ -191,6 +208,7 @@ erase() {
   try_tools || give_up "its programs can no longer be started"
   trap 'rm -f "$NODE"' EXIT
   udevadm settle --timeout=30 2>/dev/null
+  hold_off_udev
   for index in "${!devices[@]}"; do
     [ "${roles[index]}" = data ] || continue
     # What holds a disk open does not matter if the whole system is about to go.
@@ -205,9 +223,10 @@ erase() {
     blockdev --flushbufs "$device"
     for stretch in ${stretches[index]}; do verify "$device" "$stretch"; done
     partx --delete "$device" 2>/dev/null
-    $ends_system || is_free "$device" || give_up "$device was taken into use while it was wiped"
-    # udev's links and its database still tell of what was there.
-    $ends_system || { echo change >"$(sys_of "$device")/uevent"; } 2>/dev/null
+    $ends_system || is_free "$device" || give_up "$device was taken into use while it was wiped" $(layers_of "$device" | sed 's|.*/|by |')
     emit host wiped "$device"
   done
+  let_udev_in
+  # udev's links and its database still tell of what was there.
+  $ends_system || for device in "${devices[@]}"; do echo change >"$(sys_of "$device")/uevent"; done 2>/dev/null
 }

@@ -6,7 +6,7 @@ set -u -o pipefail
 exec 3>&1
 
 SHARED_TYPES=gfs,gfs2,ocfs2,gpfs,VMFS,VMFS_volume_member
-TOOLS="base64 blkid blockdev cat dd findmnt fsfreeze grep ls lsblk mknod partx readlink rm sed sleep sort stat tr wc wipefs"
+TOOLS="base64 blkid blockdev cat dd findmnt flock fsfreeze grep ls lsblk mknod partx readlink rm sed sleep sort stat tr wc wipefs"
 
 emit() {
   local IFS=$'\t'
