@@ -118,7 +118,7 @@ test("a live system that has lost its ISO is booted from liveIso again", async (
   const rack = await rackFor(context, { disks: ["data"], running: "live" });
   // With all that it needs still in memory, it would wipe its disks as it stands.
   await rack.run("sync; echo 3 >/proc/sys/vm/drop_caches");
-  await rack.setRedfish({ media: undefined });
+  await rack.setRedfish({ media: null });
   const result = await planFor(rack, { ...WIPE, steps: [{ wipe: { hosts: "all", liveIso: rack.images.iso } }] }).run();
   expect(result.exitCode, result.stderr).toBe(0);
   expect(runFile(result, "all-hosts/stdout.log")).toMatch(/needs the live ISO/);
