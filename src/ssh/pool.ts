@@ -72,7 +72,8 @@ export function createSsh({ home, env, secrets, onKeyChange }: SshSetup): Ssh {
     options: RemoteOptions,
     signal: AbortSignal,
   ): Promise<RemoteResult> {
-    for (let tries = 1; ; tries++) {
+    // Being one too many on a connection is no try.
+    for (let tries = 0; ; ) {
       const line = lineTo(host);
       line.busy++;
       try {
@@ -102,7 +103,7 @@ export function createSsh({ home, env, secrets, onKeyChange }: SshSetup): Ssh {
         if (error.exitCode !== undefined && error.exitCode !== 255) throw noShell(host, error.message);
         // Either the host has rebooted since the last command, or its sshd allows fewer sessions.
         if ((await line.connection).isOpen() && line.busy > 1) line.capacity = 1;
-        else if (tries >= TRIES_TO_START) throw lost(host);
+        else if (++tries >= TRIES_TO_START) throw lost(host);
         else await hangUp(line);
       } finally {
         line.busy--;
