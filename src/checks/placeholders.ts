@@ -2,7 +2,7 @@ import type { Check, Verdict } from "../model/check.ts";
 import { allSteps, type Plan } from "../model/plan.ts";
 import { fail } from "./verdicts.ts";
 
-const PLACEHOLDER = "CHANGE-ME";
+export const PLACEHOLDER = "CHANGE-ME";
 const FIX = `Replace ${PLACEHOLDER} with your lab's value.`;
 const PLACEHOLDER_NAME = /\.invalid(?![\w.-])/;
 

@@ -1,7 +1,8 @@
 // The inputs of a run as redacted texts, by name.
-import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+
+import { existsSync, readdirSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
-import { decodeText } from "../formats/decode.ts";
+import { readSmallFile } from "../files/small-file.ts";
 import { quoteCommand } from "../formats/text.ts";
 import type { Facts } from "../model/digest.ts";
 import type { Lab } from "../model/lab.ts";
@@ -15,7 +16,7 @@ const INPUT_FILE = /^(?:--[\w-]+=|-[ie])?@?(.*(?:\.(?:ya?ml|ini|json|cfg|toml|sh
 export function configsOf(run: RunState, { plan, secrets }: Lab): Facts {
   const facts = new Map<string, string>();
   const add = (name: string, file: string, shown = (text: string): string => text): void => {
-    const text = facts.has(name) ? undefined : readSmallFile(file);
+    const text = facts.has(name) ? undefined : readSmallFile(file, LARGEST_BYTES);
     if (text !== undefined) facts.set(name, shown(secrets.redact(text)));
   };
   const steps = allSteps(plan);
@@ -34,15 +35,6 @@ export function configsOf(run: RunState, { plan, secrets }: Lab): Facts {
   for (const name of new Set(texts.flatMap((word) => INPUT_FILE.exec(word)?.[1] ?? [])))
     add(secrets.redact(name), resolve(plan.dir, name), fingerprintOf);
   return Object.fromEntries(facts);
-}
-
-function readSmallFile(file: string): string | undefined {
-  try {
-    const stats = statSync(file);
-    return stats.isFile() && stats.size <= LARGEST_BYTES ? decodeText(readFileSync(file)) : undefined;
-  } catch {
-    return undefined;
-  }
 }
 
 function fingerprintOf(text: string): string {

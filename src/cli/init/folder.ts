@@ -1,9 +1,11 @@
 // What a folder already holds that a new plan should use.
+
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { join, relative } from "node:path";
+import { readSmallFile } from "../../files/small-file.ts";
 import type { Plan } from "../../model/plan.ts";
 import { basePlan } from "../../plan/base-plan.ts";
-import { readSmallFile, usesAnsible } from "../../products/ansible/call.ts";
+import { usesAnsible } from "../../products/ansible/call.ts";
 import { readConfig } from "../../products/ansible/config-file.ts";
 import { STATE_FILE } from "../../products/openshift/call.ts";
 import { machineNetworkText, platformOf, replicasOf } from "../../products/openshift/config/cluster.ts";

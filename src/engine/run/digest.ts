@@ -49,9 +49,9 @@ export function recentPasses({ lab, state, execution }: Run): Pass[] {
  * the system that they ran may be gone by the end.
  */
 export async function keepJournals(run: Run, step: Step): Promise<void> {
-  const { plan, knownHosts, offline } = run.labNow();
-  const isDue = step.id === plan.steps.at(-1)?.id || step.traits.awaitsNodes;
-  if (offline || !isDue || run.execution.status !== "passed") return;
+  const isDue = step.id === run.lab.plan.steps.at(-1)?.id || step.traits.awaitsNodes;
+  if (run.lab.offline || !isDue || run.execution.status !== "passed") return;
+  const { plan, knownHosts } = run.labNow();
   const seconds = (now() - Date.parse(run.attempt.startedAt)) / 1000;
   const isAsked = (host: Host): boolean =>
     seconds >= LONG_ATTEMPT_SECONDS ||

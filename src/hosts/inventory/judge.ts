@@ -1,4 +1,5 @@
 // From what BMCs and hosts showed to what a plan should say.
+import { PLACEHOLDER } from "../../checks/placeholders.ts";
 import type { DiscoveredDisk, DiscoveredHost, FoundDisk, HostInventory, Nic } from "../../model/inventory.ts";
 import type { Disk, Host } from "../../model/plan.ts";
 
@@ -65,7 +66,7 @@ function macProblem(
 }
 
 export function isPlaceholder({ path }: Disk): boolean {
-  return path.includes("CHANGE-ME");
+  return path.includes(PLACEHOLDER);
 }
 
 /** Only the host knows all of a disk's names. */

@@ -1,7 +1,5 @@
-import { readFileSync, statSync } from "node:fs";
 import { basename } from "node:path";
-import { decodeText } from "../../formats/decode.ts";
-import { MAX_YAML_BYTES } from "../../formats/yaml/file.ts";
+import { readSmallFile } from "../../files/small-file.ts";
 import type { Lab } from "../../model/lab.ts";
 import { allSteps, type Plan, type Step } from "../../model/plan.ts";
 import { onlyPrints, type PlaybookArguments, parseArguments, valuesOf, withLimit } from "./arguments.ts";
@@ -72,16 +70,6 @@ export function usesAnsible(plan: Plan): boolean {
 /** For messages: `site.yml`. */
 export function labelOf({ playbooks }: PlaybookArguments): string {
   return playbooks.map((playbook) => basename(playbook)).join(", ") || TOOL;
-}
-
-/** The text of a small regular file. A pipe is never read: its content is for Ansible. */
-export function readSmallFile(path: string): string | undefined {
-  try {
-    const stat = statSync(path);
-    return stat.isFile() && stat.size <= MAX_YAML_BYTES ? decodeText(readFileSync(path)) : undefined;
-  } catch {
-    return undefined;
-  }
 }
 
 // By its looks, so that a playbook with a syntax error still counts as one.

@@ -1,8 +1,9 @@
+import { readSmallFile } from "../../files/small-file.ts";
 import type { Host } from "../../model/plan.ts";
 import { runProgram } from "../../process/run-program.ts";
 import { resolveEndpoint } from "../../ssh/endpoint.ts";
 import { knownKeysOf } from "../../ssh/known-hosts.ts";
-import { type PlaybookCall, readSmallFile } from "./call.ts";
+import type { PlaybookCall } from "./call.ts";
 import { asAnsibleBoolean } from "./config-file.ts";
 import type { InspectedHost, Loaded } from "./inspection.ts";
 import { loginOf, targetsOf } from "./logins.ts";

@@ -1,8 +1,10 @@
 // The files that a call names.
+
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { readSmallFile } from "../../files/small-file.ts";
 import { valuesOf } from "./arguments.ts";
-import { type PlaybookCall, readSmallFile } from "./call.ts";
+import type { PlaybookCall } from "./call.ts";
 import { expandPath } from "./config-file.ts";
 import { isPromptIdentity } from "./password-prompts.ts";
 

@@ -1,10 +1,11 @@
 // How Ansible would log in to a host, in rerack's terms.
 
+import { readSmallFile } from "../../files/small-file.ts";
 import { definedOnly } from "../../model/defined-only.ts";
 import type { Host } from "../../model/plan.ts";
 import { splitWords } from "../../plan/words.ts";
 import { type OptionName, valuesOf } from "./arguments.ts";
-import { type PlaybookCall, readSmallFile } from "./call.ts";
+import type { PlaybookCall } from "./call.ts";
 import { expandPath } from "./config-file.ts";
 import type { InspectedHost, Loaded } from "./inspection.ts";
 

@@ -1,8 +1,9 @@
+import { readSmallFile } from "../../files/small-file.ts";
 import { FileError, isMapping, parseYaml, type YamlFile } from "../../formats/yaml/file.ts";
 import { splitWords } from "../../plan/words.ts";
 import { isSecretName } from "../../redact/secret-names.ts";
 import { valuesOf } from "./arguments.ts";
-import { type PlaybookCall, readSmallFile } from "./call.ts";
+import type { PlaybookCall } from "./call.ts";
 import { expandPath } from "./config-file.ts";
 
 /** Variables from one source. */

@@ -1,6 +1,7 @@
 import { dirname, join, resolve } from "node:path";
+import { readSmallFile } from "../../files/small-file.ts";
 import type { Plan, Step } from "../../model/plan.ts";
-import { argumentsOf, isPlaybookStep, readSmallFile } from "../ansible/call.ts";
+import { argumentsOf, isPlaybookStep } from "../ansible/call.ts";
 
 /** The callback that refuses an old Ansible: from 3.9 on, and before. */
 const VERSION_GUARDS = [

@@ -1,10 +1,12 @@
 // Finds the runs of StarlingX's bootstrap playbook in a plan, and the override files of each controller.
+
 import { existsSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
+import { readSmallFile } from "../../files/small-file.ts";
 import type { Lab } from "../../model/lab.ts";
 import { allSteps, type Host, type Plan } from "../../model/plan.ts";
 import { type PlaybookArguments, valuesOf } from "../ansible/arguments.ts";
-import { argumentsOf, isPlaybookStep, type PlaybookCall, readSmallFile } from "../ansible/call.ts";
+import { argumentsOf, isPlaybookStep, type PlaybookCall } from "../ansible/call.ts";
 import { expandPath } from "../ansible/config-file.ts";
 import { inspect } from "../ansible/inspection.ts";
 import { loginOf, targetsOf } from "../ansible/logins.ts";

@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
 import { fail, orPass, pass, skip, warn } from "../../../checks/verdicts.ts";
+import { readSmallFile } from "../../../files/small-file.ts";
 import { FileError, isMapping, readYamlFile, type YamlOptions } from "../../../formats/yaml/file.ts";
 import type { Verdict } from "../../../model/check.ts";
-import { readSmallFile } from "../../ansible/call.ts";
 import type { Bootstrap } from "../bootstrap.ts";
 import { bootstrapCheck } from "./bootstrap-check.ts";
 

@@ -1,11 +1,11 @@
 import { probeRegistry, type RegistryAnswer } from "../../../checks/registry.ts";
 import { fail, orPass, pass, skip, softened, warn } from "../../../checks/verdicts.ts";
+import { readSmallFile } from "../../../files/small-file.ts";
 import { asBoolean } from "../../../formats/schema-parts.ts";
 import { didYouMean } from "../../../formats/suggest.ts";
 import { isMapping } from "../../../formats/yaml/file.ts";
 import type { Verdict } from "../../../model/check.ts";
 import { withDeadline } from "../../../process/timers.ts";
-import { readSmallFile } from "../../ansible/call.ts";
 import type { Bootstrap } from "../bootstrap.ts";
 import { isOpaque, type Overrides } from "../overrides.ts";
 import { bootstrapCheck, type Scope } from "./bootstrap-check.ts";
