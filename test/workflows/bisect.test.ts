@@ -43,6 +43,12 @@ test("a value that never gives an answer stays a suspect, and the bisect is unsu
   ]);
 });
 
+test("a failure of no known cause is one fault, though its step is named after the value", async () => {
+  const box = planBox({ steps: [{ command: ["test", "${V}", "-lt", "2"] }] });
+  const { exitCode, json } = await box.json(["bisect", "--no-checks", "--vary", "V=1,2,3"]);
+  expect([exitCode, json.firstBad]).toEqual([0, "2"]);
+});
+
 test("a bisect that has used up its runs goes on where it was", async () => {
   const box = planBox({ steps: [withValue(`[ $V -lt 3 ] || ${fault("stop")}`)] });
   const first = (await box.json(["bisect", "--no-checks", "--vary", "V=1,2,3,4", "--max-runs", "2"])).json;

@@ -38,15 +38,24 @@ function beliefOf({ runs, turns }: LoopRecord, { vary, bisect }: LoopRules): Bel
   const made = runs.map((run, position) => ({ run, index: turns[position]?.valueIndex ?? 0 }));
   const trials = made
     .filter(({ run }) => run.status === "passed" || run.status === "failed")
-    .map(({ run, index }) => ({ index, cause: run.status === "passed" ? undefined : causeOf(run, bisect?.cause) }));
+    .map(({ run, index }) => ({
+      index,
+      cause: run.status === "passed" ? undefined : causeOf(run, runs, bisect?.cause),
+    }));
   const refused = made.filter(({ run }) => run.status === "refused").map(({ index }) => index);
   return believe(vary?.values.length ?? 0, trials, bisect?.cause, refused);
 }
 
 /** Failures without a known cause are told apart by their step. */
-function causeOf({ category, diagnosisId, failedStep, tests }: RunSummary, sought: string | undefined): string {
+function causeOf(run: RunSummary, runs: RunSummary[], sought: string | undefined): string {
+  const { category, diagnosisId, tests } = run;
   if (sought && [category, diagnosisId, tests?.failed && "tests"].includes(sought)) return sought;
-  return category && category !== "unknown" && diagnosisId
-    ? diagnosisId
-    : `${diagnosisId ?? "a failure"} in ${failedStep}`;
+  if (category && category !== "unknown" && diagnosisId) return diagnosisId;
+  // A step's name may hold the varied value, so the step keeps the name under which it first failed.
+  const first = runs.find((other) => failedStepId(other) === failedStepId(run)) ?? run;
+  return `${diagnosisId ?? "a failure"} in ${first.failedStep}`;
+}
+
+function failedStepId({ steps, failedStep }: RunSummary): string | undefined {
+  return steps.findLast(({ name, passed }) => name === failedStep && !passed)?.id;
 }
