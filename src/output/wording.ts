@@ -75,7 +75,8 @@ export function endingText({ ending, outcome, timeoutSeconds }: StepState): stri
 
 export function stopReason(run: RunState, step: StepState | undefined): string | undefined {
   const reason = run.message ?? (step?.decision?.next === "stop" ? step.decision.reason : undefined);
-  return reason && capitalize(reason);
+  // A refusal is a sentence already, and may start with a host's or a user's name.
+  return reason && run.status !== "refused" ? capitalize(reason) : reason;
 }
 
 export function warningsOf(run: RunState): string[] {

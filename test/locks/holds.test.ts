@@ -17,6 +17,7 @@ test("a hold refuses every run with who, until when and why, and only its holder
   expect(refusal.exitCode).toBe(78);
   expect(refusal.json.message).toContain(`n1, n2 are held by ${hold.by} until ${hold.until.slice(0, 10)}`);
   expect(refusal.json.message).toContain("etcd <crash>");
+  expect(refusal.stderr).toMatch(/Stopped +n1, n2 are held/);
   const { stdout } = await lab.bob.rerack(["status"]);
   expect(stdout).toMatch(/^n2 +held +ann@\S+ .* etcd <crash>/m);
   expect(stdout).not.toContain("\u001b");

@@ -4,7 +4,7 @@ import { lastFailure, type RunState } from "../../model/run-state.ts";
 import { groupChecks, skipFlags } from "../check-groups.ts";
 import { clipMiddle } from "../layout.ts";
 import { type Content, type Markup, markup } from "../markup.ts";
-import { capitalize, causeName, endingText, placeOf, stepTitle, stopReason } from "../wording.ts";
+import { causeName, endingText, placeOf, stepTitle, stopReason } from "../wording.ts";
 import { checksTable } from "./checks-section.ts";
 import { definitions, details, fixNote, section } from "./page.ts";
 
@@ -22,7 +22,7 @@ export function verdictSection(run: RunState): Content {
       markup`<p class="muted">To go ahead anyway, add <code>${skipFlags(run.checks)}</code></p>`,
     );
   const step = lastFailure(run);
-  if (!step) return [refusal, run.message && section("Why it stopped", markup`<p>${capitalize(run.message)}</p>`)];
+  if (!step) return [refusal, run.message && section("Why it stopped", markup`<p>${stopReason(run, step)}</p>`)];
 
   const { outcome, progress } = step;
   const diagnosis = step.status === "failed" ? step.diagnosis : undefined;
