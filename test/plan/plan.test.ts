@@ -52,6 +52,8 @@ vars: { BUILD: 1 }
     [withSteps("version: 1"), ':3: the key "version" stands twice'],
     ["version:\u00a01\nsteps: [{ command: ls }]", ":1: this line has a no-break space"],
     [`\`\`\`yaml\n${withSteps("```")}`, ":1: this is a Markdown fence"],
+    ["version: 1\nsteps:\n  - command:\u00a0ls\n    name: x", ":3: this line has a no-break space"],
+    ["version: 1\nsteps: [{ command: [echo, ${X}] }]", 'a value with ${NAME} or a comma needs "quotes"'],
     ["- hosts: all", "rerack ansible-playbook"],
     ["version: 1\nsteps: [{ command: ls, check: {} }]", "a step has one kind"],
     ["version: 1\nsteps: [{ command: ls 'a }]", "a quote is not closed"],

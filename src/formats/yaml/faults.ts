@@ -9,13 +9,17 @@ interface Fault {
 // Slips that are hard to see, and that the parser blames on something else.
 const HIDDEN_CAUSES: [RegExp, string][] = [
   [/^```/m, "this is a Markdown fence. Remove it, and the closing one."],
-  [/^ *(- *|[\w-]+:)?\u00a0/m, "this line has a no-break space, as in text from a web page. Use plain spaces."],
+  [/^ *(- *)?([\w-]+:)?\u00a0/m, "this line has a no-break space, as in text from a web page. Use plain spaces."],
   [/^ *\t[ \t]*[^\s#]/m, "this line is indented with a tab, which YAML forbids. Use spaces."],
 ];
 
 /** In our own words: the parser's messages can quote a secret. */
 export function syntaxFaults({ errors }: Document, text: string): Fault[] {
-  const faults = errors.map(({ pos, code }) => ({ offset: pos[0], message: explain(code) }));
+  const faults = errors.map(({ pos, code }) => ({
+    offset: pos[0],
+    // By what follows it, the parser takes the brace of `[${NAME}]` for any of several faults.
+    message: explain(text.startsWith("${", pos[0] - 1) ? "UNEXPECTED_TOKEN" : code),
+  }));
   if (faults.length === 0) return [];
   const hidden = HIDDEN_CAUSES.map(([pattern, message]) => ({ offset: text.search(pattern), message }));
   const found = hidden.filter(({ offset }) => offset !== -1);
