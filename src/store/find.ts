@@ -10,6 +10,9 @@ import { readRun } from "./runs.ts";
 
 export type Stored = { run: RunState } | { loop: LoopRecord };
 
+/** A part of an id fits more than one run or loop. */
+export class AmbiguousId extends UsageError {}
+
 /** A run or a loop by its id, the start or the end of its id, or its folder. Without an id, the latest run. */
 export function findRecord(home: string, id: string | undefined): Stored {
   if (id === undefined) {
@@ -38,6 +41,6 @@ function folderById(home: string, id: string): string {
   const all = (["runs", "loops"] as const).flatMap((shelf) => listIds(home, shelf).map((name) => ({ shelf, name })));
   const [first, second] = all.filter(({ name }) => id !== "" && (name.startsWith(id) || name.endsWith(id)));
   if (!first) throw new UsageError(`There is no run or loop "${id}" in ${home}. See: rerack runs`);
-  if (second) throw new UsageError(`"${id}" fits both ${first.name} and ${second.name}. Give more of the id.`);
+  if (second) throw new AmbiguousId(`"${id}" fits both ${first.name} and ${second.name}. Give more of the id.`);
   return folderOf(home, first.shelf, first.name);
 }

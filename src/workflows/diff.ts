@@ -10,7 +10,7 @@ import type { RunState } from "../model/run-state.ts";
 import { UsageError } from "../model/usage-error.ts";
 import { createSecrets } from "../redact/secrets.ts";
 import { digestInFolder, findPass, passesOf } from "../store/digests.ts";
-import { findRecord } from "../store/find.ts";
+import { AmbiguousId, findRecord } from "../store/find.ts";
 import { describeRun, SECTIONS, type Section } from "../store/run-facts.ts";
 import { readRun } from "../store/runs.ts";
 import { planKey, storedRuns } from "../store/summaries.ts";
@@ -48,7 +48,7 @@ export function findRun(home: string, id: string | undefined): Found {
     if ("run" in found) return withDigest(found.run);
     throw new UsageError(`${found.loop.id} is a loop. Name one of its runs: rerack runs --loop ${found.loop.id}`);
   } catch (error) {
-    const digest = error instanceof UsageError && !error.message.includes("fits both") && findPass(home, id ?? "");
+    const digest = error instanceof UsageError && !(error instanceof AmbiguousId) && findPass(home, id ?? "");
     if (digest) return { digest };
     throw error;
   }

@@ -2,6 +2,7 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { expect, test } from "vitest";
+import { findRun } from "../../src/workflows/diff.ts";
 import { server } from "../evidence/helpers.ts";
 import { planBox, shell } from "../support/plans.ts";
 import { needsRoot } from "../support/sandbox.ts";
@@ -51,6 +52,12 @@ test("a failed run is held against a pass that retention has removed", async () 
   );
   expect(more).toEqual([]);
   expect(String(gunzipSync(readFileSync(join(box.state, "digests", digest))))).not.toContain(SECRET);
+});
+
+test("an id that fits two runs is refused, though only one of them passed", async () => {
+  const box = planBox({ vars: { V: "" }, steps: [{ command: ["${V}"] }] });
+  const { runs } = (await box.json(["loop", "--no-checks", "--count", "2", "--vary", "V=true,false"])).json;
+  expect(() => findRun(box.state, runs[0].id.slice(0, 2))).toThrow("fits both");
 });
 
 test("a host's journal is held against what it logged in a pass", async (context) => {
