@@ -54,7 +54,7 @@ export interface Discovery {
   written?: { file: string; host: string; path: string }[];
 }
 
-/** Undefined for what is no address of a card. */
+/** In lower case with colons, however it was spelt. Undefined for what is no address of an Ethernet card. */
 export function normalMac(text = ""): string | undefined {
   const digits = text.toLowerCase().replace(/[:.\s-]/g, "");
   return /^(?!0+$|f+$)[\da-f]{12}$/.test(digits) ? digits.replace(/(..)(?!$)/g, "$1:") : undefined;

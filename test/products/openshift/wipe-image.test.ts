@@ -94,6 +94,15 @@ test("each host takes its own connections from the one image", async () => {
   expect(connectionsFor("52:54:00:cc:00:01")).toEqual([]);
 });
 
+test.for(["52:54:00:AA:00:01", "52-54-00-aa-00-01", "5254.00aa.0001"])(
+  "a host is found by the MAC %s",
+  (macAddress) => {
+    const hosts = [{ ...PLAIN, interfaces: [{ name: "nic", macAddress }] }];
+    const [entry] = nodeEntries(readConfigs(sandbox({ "agent-config.yaml": agentConfig({ hosts }) }).dir));
+    expect(networkOf(entry).macs).toEqual(["52:54:00:aa:00:01"]);
+  },
+);
+
 test("addresses, routes, bonds and VLANs become keyfiles, with ports found by their MACs", () => {
   const box = sandbox({ "agent-config.yaml": agentConfig({ hosts: [PLAIN, BONDED] }) });
   const [[plain], [bond, vlan, port]] = nodeEntries(readConfigs(box.dir)).map((entry) => networkOf(entry).keyfiles);

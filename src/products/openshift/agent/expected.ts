@@ -1,4 +1,5 @@
 import { type Address, parseAddress } from "../../../checks/addresses.ts";
+import { normalMac } from "../../../model/inventory.ts";
 import type { Host } from "../../../model/plan.ts";
 import { isInMachineNetwork, type Replicas, replicasOf, vipsOf } from "../config/cluster.ts";
 import type { Configs } from "../config/files.ts";
@@ -35,7 +36,7 @@ export function expectedOf(known: Host[], configs: Configs): Expected {
     const addresses = [
       ...(address ? [address] : []),
       ...(entry?.addresses.map((own) => own.address.text) ?? []),
-      ...(entry?.macs.map(({ text }) => text.toLowerCase().replaceAll("-", ":")) ?? []),
+      ...(entry?.macs.map(({ text }) => normalMac(text) ?? text.toLowerCase()) ?? []),
     ].filter(Boolean);
     // The plan and agent-config may call one server by two names. The plan's comes first.
     if (!hosts.some((other) => other.addresses.some((own) => addresses.includes(own)))) hosts.push({ host, addresses });

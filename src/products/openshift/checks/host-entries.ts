@@ -67,7 +67,7 @@ function names(cluster: Cluster): Verdict[] {
   });
 }
 
-/** The bare digits of a MAC in any spelling that Go reads, InfiniBand's longer ones included. */
+/** The bare digits of a MAC that the installer accepts: it is stricter on spelling than `normalMac`, and takes InfiniBand's. */
 function macDigits(text: string): string | undefined {
   const isSpelt = /^[\da-f]{2}([:-])[\da-f]{2}(\1[\da-f]{2})+$|^[\da-f]{4}(\.[\da-f]{4})+$/i.test(text);
   const digits = text.replace(/[:.-]/g, "").toLowerCase();

@@ -2,6 +2,7 @@
 import { createHash } from "node:crypto";
 import { parseAddress, parseNetwork } from "../../../checks/addresses.ts";
 import { asBoolean } from "../../../formats/schema-parts.ts";
+import { normalMac } from "../../../model/inventory.ts";
 import type { Field } from "../config/field.ts";
 import type { NodeEntry } from "../config/nodes.ts";
 
@@ -28,7 +29,7 @@ export function networkOf(entry: NodeEntry): HostNetwork {
   const config = entry.field.get("networkConfig");
   const links = linksOf(config);
   const usable = links.filter(({ type }) => KNOWN_TYPES.includes(type));
-  const macs = [...entry.macs.map(({ text }) => macIn(text)), ...usable.map((link) => portMac(link, entry))];
+  const macs = [...entry.macs.map(({ text }) => normalMac(text)), ...usable.map((link) => portMac(link, entry))];
   return {
     macs: [...new Set(macs.flatMap((mac) => mac ?? []))],
     keyfiles: usable.map((link) => keyfileOf(sectionsOf(link, usable, entry))),
@@ -71,7 +72,7 @@ function sectionsOf(link: Link, links: Link[], entry: NodeEntry): Sections {
     },
     ethernet: {
       "mac-address": mac,
-      "cloned-mac-address": type === "ethernet" ? undefined : macIn(field?.get("mac-address").text ?? ""),
+      "cloned-mac-address": type === "ethernet" ? undefined : normalMac(field?.get("mac-address").text),
       mtu: field?.get("mtu").text,
     },
   };
@@ -127,11 +128,7 @@ function stackOf(family: 4 | 6, stack: Field | undefined, routes: Field[]): Reco
 function portMac({ name, type, field }: Link, entry: NodeEntry): string | undefined {
   if (type !== "ethernet") return undefined;
   const mapped = entry.field.get("interfaces").items.find((nic) => nic.get("name").text === name);
-  return macIn(mapped?.get("macAddress").text ?? field?.get("mac-address").text ?? "");
-}
-
-function macIn(text: string): string | undefined {
-  return /^[\da-f]{2}([:-][\da-f]{2}){5}$/i.test(text) ? text.toLowerCase().replaceAll("-", ":") : undefined;
+  return normalMac(mapped?.get("macAddress").text ?? field?.get("mac-address").text);
 }
 
 /** Connections name each other by it. A host gets only its own, so the name makes it unique. */
