@@ -4,7 +4,8 @@ import { code } from "./markdown.js";
 export function keyRows(properties = {}, prefix = "", listed = new Set()) {
   return Object.entries(properties).flatMap(([key, schema]) => {
     const choices = schema.enum && schema.type ? `One of ${schema.enum.map(code).join(", ")}.` : "";
-    const shownDefault = ["string", "number", "boolean"].includes(typeof schema.default) ? code(schema.default) : "";
+    const isShown = (value) => ["string", "number", "boolean"].includes(typeof value);
+    const shownDefault = [schema.default].flat().filter(isShown).map(code).join(", ");
     const row = [code(prefix + key), shownDefault, `${schema.description ?? ""} ${choices}`.trim()];
     const children = schema.properties ?? schema.items?.properties;
     // A block that stands in two places, such as `ssh`, has its keys listed at the first.

@@ -44,7 +44,7 @@ const bmc = z.strictObject({
   disableCertificateVerification: flag.optional().describe("Accept any TLS certificate."),
   ca: text.optional().describe("A PEM file that the BMC's certificate must chain to."),
   fingerprint: text.optional().describe("The SHA-256 fingerprint of the BMC's certificate."),
-  cipherSuite: wholeNumber(0, 17).optional().describe("The IPMI cipher suite."),
+  cipherSuite: wholeNumber(0, 17).optional().describe("The IPMI cipher suite. Default: 17, then 3."),
 });
 
 const disk = z.union([text.transform((path) => ({ path })), z.strictObject({ path: text, serial: text.optional() })], {
@@ -56,7 +56,7 @@ const host = z.strictObject({
   role: z.enum(ROLES).optional().describe("Steps can choose hosts by role."),
   address: notAnOption.optional().describe("For SSH. Default: from the configs or the inventory, else the name."),
   ssh: ssh.optional().describe("Overrules the plan's `ssh`, key by key."),
-  bmc: bmc.optional().describe("For `power`, `eject` and `boot`."),
+  bmc: bmc.optional().describe("For the steps that power and boot the host, and for its serial console."),
   disks: z.array(disk).default([]).describe("The only disks that `wipe` may touch."),
 });
 export type WrittenHost = z.infer<typeof host>;
@@ -67,7 +67,7 @@ const steps = z.array(z.unknown(), { error: "expected a list of steps, each star
 /** The keys that every step may have, beside those of its kind. */
 export const commonStep = z.object({
   name: text.optional().describe("Shown in place of the command."),
-  timeout: timeout.optional().describe("Ends the step and all its processes."),
+  timeout: timeout.optional().describe("Ends the step and all its processes after this time."),
   env: variables.default({}).describe("Further environment variables."),
   onFailure: action.optional().describe("Overrules the diagnosis and `retry.rules`."),
   recover: steps.default([]).describe("Steps that clear leftovers before this one is repeated."),
@@ -98,27 +98,27 @@ const collect = z.strictObject({
   commands: z.array(argumentList).default([]).describe("Further commands to run on each host."),
   hostTimeout: timeout.prefault("2m").describe("The time for one host."),
   timeout: timeout.prefault("10m").describe("The time for the whole capture."),
-  maxFileSize: size.prefault("20MB").describe("A longer log keeps its start and its end."),
-  maxLogSize: size.prefault("200MB").describe("The same for a step's own log in the run's folder."),
+  maxFileSize: size.prefault("20MB").describe("A longer captured log keeps its start and its end."),
+  maxLogSize: size.prefault("200MB").describe("A step's longer stdout or stderr keeps its start and its end."),
   gatherBootstrap: flag.default(false).describe("Also run the installer's `gather bootstrap`."),
   mustGather: flag.default(false).describe("Also run `oc adm must-gather`."),
 });
 
 const watch = z.strictObject({
   files: z.array(text).default([]).describe("Further files to follow on each host during a step."),
-  earlyStop: flag.default(true).describe("End a step as soon as a log shows that it is lost."),
+  earlyStop: flag.prefault(true).describe("End a step as soon as a log shows that it is lost."),
   patience: timeout.prefault("10m").describe("How long a fault that may clear must last, with no progress."),
   stalledAfter: timeout
     .prefault("30m")
-    .describe("A step that is silent, or a loop that is refused, for this long has stalled."),
+    .describe("Notify of a step that prints nothing, or a loop whose runs are refused, for this long."),
 });
 
 const notify = z.strictObject({
-  webhook: secret.optional().describe("A Slack-compatible URL, told of what `on` names and of a loop's end."),
-  command: argumentList.optional().describe("A command that gets the same as JSON on stdin."),
+  webhook: secret.optional().describe("A Slack-compatible URL. It gets the events in `on`, and each loop's end."),
+  command: argumentList.optional().describe("A command that gets each notification as JSON on stdin."),
   on: oneOrMany(z.enum(NOTIFY_EVENTS), `${NOTIFY_EVENTS.join(", ")}, or a list of them`)
     .prefault(["failed", "refused", "stalled"])
-    .describe("What is told."),
+    .describe("When to notify: any of `failed`, `refused`, `stalled` and `passed`."),
   baseUrl: text
     .refine((url) => /^https?:\/\/\S+$/.test(url), "expected a URL that starts with https:// or http://")
     .optional()
@@ -139,7 +139,7 @@ const plan = z.strictObject({
           ? `missing; start the plan with "version: ${PLAN_VERSION}"`
           : `expected ${PLAN_VERSION}, the only version that this rerack reads`,
     })
-    .describe("The plan format."),
+    .describe("The plan format: always 1."),
   include: files.optional().describe("Files of keys that several plans share. This file's own keys win."),
   name: text.optional().describe("Default: the name of the plan's file or folder."),
   vars: variables.default({}).describe("Defaults for `${NAME}`. `--set` and the environment overrule them."),
@@ -158,7 +158,7 @@ const plan = z.strictObject({
   collect: collect.prefault({}).describe("What is captured after a failure."),
   watch: watch.prefault({}).describe("What is followed during a step."),
   signatures: oneOrMany(text, "a folder, or a list of folders").default([]).describe("Folders of your own signatures."),
-  notify: notify.prefault({}).describe("Who is told."),
+  notify: notify.prefault({}).describe("Where notifications go."),
   retention: retention.prefault({}).describe("Which finished runs are kept."),
 });
 export type WrittenPlan = z.infer<typeof plan> & Record<string, unknown>;

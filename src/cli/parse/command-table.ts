@@ -70,7 +70,7 @@ export function commandTable(): CommandEntry[] {
       summary: "run a plan (default: rerack.yaml)",
       example: "rerack run --yes --attempts 3 --set BUILD=4.19.3",
       options: [
-        new Option("--only <phase|step>", "run only this, on the plan's last install: such as tests"),
+        new Option("--only <phase|step>", "run only this phase or step, such as tests, on the plan's last install"),
         option.yes(),
         option.dryRun(),
         option.attempts(),
@@ -181,7 +181,7 @@ export function commandTable(): CommandEntry[] {
       summary: "keep every run off a plan's hosts for a time",
       example: 'rerack hold --for 2d --note "studying the etcd crash"',
       options: [
-        new Option("--for <duration>", "how long").argParser(holdTime).makeOptionMandatory(),
+        new Option("--for <duration>", "how long the hold lasts, up to 365d").argParser(holdTime).makeOptionMandatory(),
         new Option("--note <text>", "why, for those who are refused"),
         option.hosts(),
         option.wait(),
@@ -208,7 +208,7 @@ export function commandTable(): CommandEntry[] {
       summary: "list the runs, newest first",
       example: "rerack runs --status failed --since 3d",
       options: [
-        new Option("--status <status>", "only these").choices([
+        new Option("--status <status>", "only runs with this status").choices([
           "passed",
           "failed",
           "refused",
@@ -263,10 +263,13 @@ export function commandTable(): CommandEntry[] {
       options: [
         new Option("--image <ref>", "an image with rerack and the plan's tools").makeOptionMandatory(),
         new Option("--schedule <cron>", "make it a CronJob"),
-        new Option("--namespace <name>", "for it and its Leases (default: that of RERACK_LOCKS, else kubectl's)"),
+        new Option(
+          "--namespace <name>",
+          "the namespace of the Job and its Leases (default: that of RERACK_LOCKS, else kubectl's)",
+        ),
         new Option("--claim <name>", "an existing volume claim for RERACK_HOME"),
         new Option("--plan-dir <path>", "the image has the plan's folder, at this path"),
-        new Option("--no-host-network", "for a plan that serves no file to a BMC or a host"),
+        new Option("--no-host-network", "use the pod's own network, for a plan that serves no file"),
         option.set(),
         option.release(),
         option.wait(),

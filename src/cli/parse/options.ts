@@ -77,7 +77,8 @@ export const option = {
   out: (): Option => new Option("--out <dir>", "also put the bundle and the reports in this folder").argParser(path),
   set: (): Option =>
     new Option("--set <name=value>", "give a plan variable its value (repeatable)").argParser(variable),
-  yes: (): Option => new Option("-y, --yes", "consent to cleanup, wipe, power and boot without being asked"),
+  yes: (): Option =>
+    new Option("-y, --yes", "consent to cleanup, wipe, power, boot and BMC resets without being asked"),
   dryRun: (): Option => new Option("--dry-run", "say what would be done, and change nothing"),
   release: (): Option => new Option("--release <name>", "the build to install: a version, alias, stream or pull spec"),
   without: (): Option =>

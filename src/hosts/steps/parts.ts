@@ -17,8 +17,8 @@ export const serving = {
     .refine((address) => NAME_OR_ADDRESS.test(address), "expected an address or a name, without brackets or a port")
     .refine((address) => !["0.0.0.0", "::"].includes(address), "expected the address that others reach this machine at")
     .optional()
-    .describe("This machine's address in the URL. Default: the one that routes to the reader."),
-  port: wholeNumber(1, 65535).optional().describe("Default: any free port."),
+    .describe("This machine's address in the URL. Default: the one on the route to the BMC or the host."),
+  port: wholeNumber(1, 65535).optional().describe("The port in the URL. Default: any free one."),
 };
 
 export function nameHosts(selector: HostSelector): string {

@@ -22,7 +22,7 @@ const schema = z.strictObject({
     path: text
       .refine(isUrlPath, "expected a URL path such as /ignition")
       .optional()
-      .describe("Default: one that cannot be guessed."),
+      .describe("The path in the URL. Default: one that cannot be guessed."),
   }),
 });
 
