@@ -169,7 +169,7 @@ export function commandTable(): CommandEntry[] {
           "from",
         ),
         new Option("--max-runs <n>", "a new limit for a bisect").argParser(wholeNumber(1)),
-        new Option("--force", "go on although the plan has changed or certificates have expired"),
+        new Option("--force", "go on despite a changed plan, expired certificates, or a later run on the hosts"),
         option.yes(),
         option.set(),
         ...stepOptions(),
