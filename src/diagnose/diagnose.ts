@@ -37,7 +37,7 @@ export async function diagnose(
   };
   const sources = readSources(paths, { ...options, warn });
   const { baseline } = options;
-  const comparer = baseline && (await import("./baseline/compare.ts")).compareWith(baseline, warn);
+  const comparer = baseline && (await import("./baseline/compare.ts")).compareWith(baseline, signatures.all(), warn);
   const found = await readAll(comparer?.tap(sources) ?? sources, signatures);
   if (found.sources === 0 && !options.failed) {
     const advice = `No log was found in ${paths.join(", ")}. Name a text file, a folder, or a tar or zip archive.`;

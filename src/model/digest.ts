@@ -10,6 +10,8 @@ export interface LinesDigest {
   values: number[];
   /** The shapes that were still coming when their log ended. */
   lasting: number[];
+  /** Those that came more than once, each with how long it kept coming at most. Older digests lack it. */
+  spans?: [shape: number, span: number][];
   /** Words, alone and in company. */
   phrases: number[];
   /** The first line of each shape, in order, up to a limit. */

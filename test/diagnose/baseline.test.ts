@@ -67,6 +67,36 @@ test("a usual line that is reversed comes before new names", async () => {
   expect(unusual).toMatchObject([{ line: 6 }, {}, {}]);
 });
 
+test("good news that gives way to other words is a reversal too", async () => {
+  const usual = ["mounting alpha", "the array was assembled successfully today"];
+  const news = ["mounting gamma delta", "the array was assembled with gaps today", "polishing every brass gizmo"];
+  expect((await against(lines(...usual, ...news), lines(...usual))).unusual[0]).toMatchObject({ line: 4 });
+});
+
+const entry = (second, said) =>
+  `Mar 01 ${new Date(second * 1000).toISOString().slice(11, 19)} n1.lab gizmod[9]: ${said}`;
+
+test("a line that passes print for a while is unusual where it goes on much longer, and to the end", async () => {
+  const journal = (until, end) =>
+    lines(...Array.from({ length: end }, (_, at) => entry(at * 60, at < until ? "the gizmo is not ready" : "idle")));
+  const passed = journal(4, 50);
+  expect((await against(journal(50, 50), passed)).unusual).toMatchObject([{ line: 1 }]);
+  expect((await against(journal(6, 6), passed)).unusual).toEqual([]);
+  expect((await against(journal(30, 50), passed)).unusual).toEqual([]);
+  const retries = (count) => lines(...Array(count).fill("FAILED - RETRYING: [n1]: Wait for the gizmo"));
+  expect((await against(retries(60), `${retries(2)}done\n`)).unusual).toMatchObject([{ line: 1 }]);
+});
+
+test("a program's burst of new lines, and known noise, come after a line that stands alone", async () => {
+  const names = ["alpha", "bravo", "charlie", "delta", "echo", "foxtrot"];
+  const burst = names.map((name) => entry(600, `${name}ful ${name}ish ${name}ness ${name}ward`));
+  const noise = entry(700, "Nameserver limits exceeded, some nameservers have been omitted");
+  const failed = lines(entry(0, "start"), entry(300, "the sprocket wobbles badly"), ...burst, noise);
+  const { unusual } = await against(failed, lines(entry(0, "start")));
+  expect(unusual.slice(0, 2).map(({ line }) => line)).toContain(2);
+  expect(unusual.slice(0, 2).map(({ line }) => line)).not.toContain(9);
+});
+
 test("a number counts once several passes have agreed on it", async () => {
   const log = (mtu, subnet, pid) => lines(`bond0 has mtu ${mtu}`, `node ip is ${subnet}.${pid}`, `child ${pid} ended`);
   const [failed, ...passes] = [log(1500, "10.9.9", 7), log(9000, "10.1.0", 5), log(9000, "10.1.0", 6)];
@@ -88,7 +118,7 @@ test("a missing line is given as the program said it", async () => {
 test("in a log whose middle is passed over, the lines of its end keep their numbers", async () => {
   const filler = `${"same ".repeat(20_000)}\n`;
   const { unusual } = await against(`${filler.repeat(200)}the gizmo jammed\n`, filler);
-  expect(unusual).toMatchObject([{ line: 201, text: "the gizmo jammed" }]);
+  expect(unusual[0]).toMatchObject({ line: 201, text: "the gizmo jammed" });
 });
 
 test("of appended logs, the last commands are compared, and an error before a pass is not usual", async () => {

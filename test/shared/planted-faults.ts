@@ -6,48 +6,48 @@ import { packageFile } from "../../src/files/package-files.ts";
 
 const REAL_LOGS = packageFile("../shared/real-logs");
 
-/** In the wording of the programs named. No signature knows them, and many have no word for an error. */
+/** Drawn from the messages in the named programs' source, with made-up values. No signature knows them. */
 export const FAULTS = `
-kernel: ixgbe 0000:01:00.0 eno1: Detected Tx Unit Hang
-kernel: megaraid_sas 0000:18:00.0: FW in FAULT state Fault code:0x10000 subcode:0x0
-kernel: bond0: Warning: No 802.3ad response from the link partner for any adapters in the bond
-kernel: NOHZ: local_softirq_pending 08
-kernel: hrtimer: interrupt took 48211930 ns
-kernel: ice 0000:51:00.0: The DDP package file was not found or could not be read. Entering Safe Mode
-kernel: nvme nvme0: controller is down; will reset: CSTS=0x3, PCI_STATUS=0x10
-kernel: VFS: file-max limit 65536 reached
-kernel: unregister_netdevice: waiting for veth3a1 to become free. Usage count = 2
-kernel: ipmi_si IPI0001:00: IPMI message handler: BMC returned incorrect response, expected netfn 7 cmd 1, got netfn 0 cmd 0
-kernel: eno1: dropped over-mtu packet: 1558 > 1500
-kernel: tpm tpm0: A TPM error (714) occurred attempting to create NULL primary
-kernel: device-mapper: thin: 253:4: switching pool to out-of-data-space (queue IO) mode
-kernel: perf: interrupt took too long (9812 > 9790), lowering kernel.perf_event_max_sample_rate to 20000
-smartd: Device: /dev/sdb [SAT], 24 Currently unreadable (pending) sectors
-mdadm: DegradedArray event detected on md device /dev/md127
-ptp4l: [5521.102] port 1: SLAVE to UNCALIBRATED on SYNCHRONIZATION_FAULT
-phc2sys: [5521.310] clockcheck: clock jumped backward or running slower than expected!
-NetworkManager: <warn>  [1634567890.1234] platform-linux: do-change-link[2]: failure changing link: failure 22 (Invalid argument)
-NetworkManager: <info>  [1634567890.1234] manager: NetworkManager state is now ASLEEP
-ovs-vswitchd: ovs|00231|timeval|WARN|Unreasonably long 9113ms poll interval (0ms user, 9001ms system)
-ovn-controller: ovs|00088|reconnect|ERR|ssl:10.0.0.5:9642: no response to inactivity probe after 180 seconds, disconnecting
-dbus-daemon: [system] The maximum number of active connections for UID 0 has been reached
-systemd-udevd: eno1: Worker [913] processing SEQNUM=4410 is taking a long time
-systemd-logind: Power key pressed.
-systemd: Found ordering cycle on lab-prepare.service/start
-rpm-ostree: Txn Rebase on /org/projectatomic/rpmostree1/rhcos was cancelled by its client
-zincati: update target differs from the pinned stream, staying on the booted deployment
-rsyslogd: imjournal: begin to drop messages due to rate-limiting
-usbguard: Device rule applied: block id 0624:0251 name "Virtual CD"
-kdumpctl: No memory reserved for crash kernel
-hyperkube: E1018 10:00:00.123456    1830 manager.go:1123] Failed to create existing container: inotify_add_watch returned a short read
-hyperkube: W1018 10:00:00.123456    1830 manager.go:610] "Device plugin has unregistered" resourceName="openshift.io/sriov"
-hyperkube: E1018 10:00:00.123456    1830 kubelet.go:2040] "Housekeeping took longer than 15s" seconds=48.2
-hyperkube: I1018 10:00:00.123456    1830 nodeshutdown_manager_linux.go:262] "Shutdown manager detected new shutdown event" event=true
-hyperkube: E1018 10:00:00.123456    1830 file.go:187] "Could not process manifest file" err="yaml: found a tab character" path="/etc/kubernetes/manifests/lab.yaml"
-crio: time="2021-10-18 10:00:00.123456789Z" level=error msg="Failed to update container state: the freezer is still thawing"
-crio: time="2021-10-18 10:00:00.123456789Z" level=info msg="Wiping storage after an unclean shutdown"
-lab-agent: inventory says rack 12, but the cable plan says rack 14
-lab-agent: waiting for an operator to confirm the reimage`
+kernel: DMAR: Failed to copy translation tables from previous kernel for dmar0
+kernel: xen:events: Dropping pending event for port 41
+kernel: device-mapper: snapshots: Read error: shutting down merge.
+kernel: RDS/IB: rdma ib_post_send to fd00::12 returned -22
+kernel: list_del corruption. prev->next should be ffff9a01c2, but was ffff9a01d8. (prev=ffff9a01e0)
+kernel: request_module fs-nfs4 succeeded, but still no fs?
+kernel: Illegal iSCSI Opcode 0x1c during command reallegiance
+kernel: PCI: PIRQ table NOT found at pirqaddr
+kernel: CIFS: unknown signing algorithm
+kernel: vfio_pci: invalid id string "8086:"
+kernel: sctp: Could not allocate 4096 bytes percpu data
+kernel: hv_utils: KVP request received. Invalid msg type: 9
+crio: time="2021-10-18 10:00:00.123456789Z" level=error msg="Unable to accept connection: bad file descriptor"
+crio: time="2021-10-18 10:00:00.123456789Z" level=warning msg="Could not restore container 4f3a9c: unexpected EOF"
+crio: time="2021-10-18 10:00:00.123456789Z" level=error msg="RunSandbox: failed to save progress of sandbox 77e0aa: short write"
+crio: time="2021-10-18 10:00:00.123456789Z" level=error msg="TOCTOU check failed: req.ID is no longer valid: operation canceled"
+NetworkManager: <warn>  [1634567890.1234] device (macsec0): Activation: (macsec) association took too long.
+NetworkManager: <warn>  [1634567890.1234] device (br0): can't attach eno2: bridge device not found
+NetworkManager: <warn>  [1634567890.1234] Malformed IP address: '10.1.0'
+NetworkManager: <warn>  [1634567890.1234] device (eno1): Cleared secrets, but setting didn't need any secrets.
+machine-config-daemon: E1018 10:00:00.123456    1830 update.go:1410] Error making MCN for Uncordon failure: the object has been modified
+machine-config-daemon: E1018 10:00:00.123456    1830 daemon.go:912] Could not get kubeconfig data: unexpected EOF
+hyperkube: I1018 10:00:00.123456    1830 eviction_manager.go:427] "Eviction manager: timed out waiting for pods to be cleaned up" pods=[lab/web]
+hyperkube: I1018 10:00:00.123456    1830 eviction_manager.go:300] "Eviction manager: no observation found for eviction signal" signal=pid.available
+hyperkube: E1018 10:00:00.123456    1830 kubelet.go:1343] "Image garbage collection failed multiple times in a row"
+hyperkube: E1018 10:00:00.123456    1830 kubelet.go:2201] "Container runtime status is nil"
+hyperkube: I1018 10:00:00.123456    1830 kubelet_volumes.go:182] "Orphaned pod found, but volumes are not cleaned up" podUID=0e1c7c52
+hyperkube: W1018 10:00:00.123456    1830 predicate.go:90] "Failed to admit pod, unexpected error while attempting to recover from admission failure" pod="lab/web"
+systemd: lab-prepare.service: State 'stop-sigterm' timed out. Aborting.
+systemd: Extra notification messages sent with BARRIER=1, ignoring everything.
+systemd-udevd: sd-device-monitor(manager): Invalid message length (12), ignoring message.
+systemd-networkd: eno1: NDISC: Bad route prefix length, ignoring datagram.
+ovs-vswitchd: ovs|00231|stp|WARN|br0: received BPDU of unexpected type 2
+multipathd: mpatha: map alias mismatch: have "mpatha", got "mpathb")
+dhclient: 5 udp packets in 9 too long - dropped
+libvirtd: packet 33554436 bytes received from server too large, want 33554432
+httpd: AH00167: long lost child came home! (pid 4410)
+nginx: upstream sent too large window update
+lvm: pvscan[913] Path /run/lvm/pvs_online/4f3a9c is too long.
+keepalived: max_auto_priority '120' must be in [0, 99] (or -1 to disable) - ignoring`
   .trim()
   .split("\n");
 

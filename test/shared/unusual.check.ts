@@ -28,7 +28,7 @@ test("a planted fault is among the first 5 unusual lines", { timeout: 600_000 },
       );
     const baselines = new Map(pairs.map(({ passes }) => [passes, baselineFor(passes)]));
     const ranks = plant(pairs).map(({ lines, line, passes }) => {
-      const unusual = unusualLines([printed(lines)], baselines.get(passes));
+      const unusual = unusualLines([printed(lines)], baselines.get(passes), signatures.all());
       return unusual.findIndex((one) => one.line === line) + 1;
     });
     console.log(`${name}: first in ${within(1, ranks)}, among the first 5 in ${within(5, ranks)}, of ${ranks.length}`);

@@ -12,6 +12,7 @@ export interface Usual {
   /** In how many of them each shape is. */
   counts: Map<number, number>;
   lasting: Set<number>;
+  spans: Map<number, number>;
   phrases: Set<number>;
 }
 
@@ -56,19 +57,20 @@ export function baselineOf(passes: Pass[], step: LinesDigest["step"]): Baseline 
 }
 
 function nothingUsual(): Usual {
-  return { passes: 0, values: new Map(), counts: new Map(), lasting: new Set(), phrases: new Set() };
+  return { passes: 0, values: new Map(), counts: new Map(), lasting: new Set(), spans: new Map(), phrases: new Set() };
 }
 
 function add(usual: Usual, parts: Pass): void {
   usual.passes++;
   for (const shape of new Set(parts.flatMap(({ shapes }) => shapes)))
     usual.counts.set(shape, (usual.counts.get(shape) ?? 0) + 1);
-  for (const { shapes, values, lasting, phrases } of parts) {
+  for (const { shapes, values, lasting, spans = [], phrases } of parts) {
     for (const [index, shape] of shapes.entries()) {
       const value = values[index] ?? 0;
       usual.values.set(shape, (usual.values.get(shape) ?? value) === value ? value : 0);
     }
     for (const shape of lasting) usual.lasting.add(shape);
+    for (const [shape, span] of spans) usual.spans.set(shape, Math.max(span, usual.spans.get(shape) ?? 0));
     for (const phrase of phrases) usual.phrases.add(phrase);
   }
 }

@@ -2,6 +2,7 @@
 import type { Diagnosis } from "../../model/diagnosis.ts";
 import type { LinesDigest } from "../../model/digest.ts";
 import type { Secrets } from "../../model/secrets.ts";
+import type { Matcher } from "../matching/matcher.ts";
 import type { ReadLog } from "../ranking/candidates.ts";
 import type { Tally } from "../reading/hits.ts";
 import { recordOf } from "../records/record.ts";
@@ -29,7 +30,11 @@ interface Comparer extends Pick<Tap, "tap"> {
   finish(counts: (log: { file: string }) => boolean, step: LinesDigest["step"]): Comparison | undefined;
 }
 
-export function compareWith({ passes, secrets }: BaselineOptions, warn: (message: string) => void): Comparer {
+export function compareWith(
+  { passes, secrets }: BaselineOptions,
+  matcher: Matcher,
+  warn: (message: string) => void,
+): Comparer {
   const noted = createTap(secrets, warn, new Set(passes.flat().map(({ kind }) => kind)));
   return {
     tap: noted.tap,
@@ -39,7 +44,7 @@ export function compareWith({ passes, secrets }: BaselineOptions, warn: (message
       if (!logs.some(({ kind }) => baseline.usual.has(kind))) return undefined;
       const kinds = new Map(logs.map(({ file, kind }) => [file, kind]));
       return {
-        unusual: unusualLines(logs, baseline),
+        unusual: unusualLines(logs, baseline, matcher),
         missing: missingLines(logs, baseline),
         withoutNoise(log) {
           const kind = kinds.get(log.file) ?? "";

@@ -6,7 +6,7 @@ import type { StepStart } from "../../model/event.ts";
 import type { Secrets } from "../../model/secrets.ts";
 import type { LogRecord } from "../records/record.ts";
 import { isEvidence } from "../sources/layout.ts";
-import { collectLines, isLasting, type PrintedLog } from "./printed.ts";
+import { collectLines, isLasting, type PrintedLog, spanOf } from "./printed.ts";
 import { speechOf } from "./shape.ts";
 
 /** For the logs of one kind in one step. */
@@ -15,7 +15,7 @@ const LONGEST_SAMPLE = 200;
 
 export function digestOf(logs: PrintedLog[], step?: LinesDigest["step"]): LinesDigest[] {
   return [...new Set(logs.map(({ kind }) => kind))].map((kind) => {
-    const values = new Map<number, number>();
+    const [values, spans] = [new Map<number, number>(), new Map<number, number>()];
     const [lasting, phrases] = [new Set<number>(), new Set<number>()];
     const samples: LinesDigest["samples"] = [];
     let room = kind === "output" ? MOST.samples : MOST.journalSamples;
@@ -29,6 +29,7 @@ export function digestOf(logs: PrintedLog[], step?: LinesDigest["step"]): LinesD
         if (known === undefined && values.size === MOST.shapes) continue;
         values.set(hash, variant || (known ?? line.values) !== line.values ? 0 : line.values);
         if (isLasting(line, log)) lasting.add(hash);
+        if (line.count > 1) spans.set(hash, Math.max(spanOf(line), spans.get(hash) ?? 0));
         if (known !== undefined) continue;
         if (phrases.size < MOST.phrases) for (const phrase of speechOf(line.words, record.unit)) phrases.add(phrase);
         if (!isEarlier && room-- > 0) sample.lines.push([hash, sampleOf(record)]);
@@ -36,7 +37,16 @@ export function digestOf(logs: PrintedLog[], step?: LinesDigest["step"]): LinesD
       if (sample.lines.length > 0) samples.push(sample);
     }
     const shapes = [...values.keys()];
-    return { step, kind, shapes, values: [...values.values()], lasting: [...lasting], phrases: [...phrases], samples };
+    return {
+      step,
+      kind,
+      shapes,
+      values: [...values.values()],
+      lasting: [...lasting],
+      spans: [...spans],
+      phrases: [...phrases],
+      samples,
+    };
   });
 }
 

@@ -118,6 +118,12 @@ function kindOf(path: string, isJournal: boolean): string {
 /** The kubelet tries again within five minutes. */
 const LONGEST_SILENCE = 6 * 60;
 
+/** How long it kept coming: in seconds, or in a log without times as if it had come every 20 seconds. */
+export function spanOf({ count, record, last }: PrintedLine): number {
+  const [from, to] = [record, last].map(({ stamp }) => (count > 1 && stamp ? timeOf(stamp) : undefined));
+  return from === undefined || to === undefined ? 20 * (count - 1) : to - from;
+}
+
 /** It came several times, and the log ends before the next was overdue. */
 export function isLasting({ count, record, last }: PrintedLine, { end }: PrintedLog): boolean {
   if (count < 3) return false;
