@@ -239,3 +239,56 @@ test("in a short journal of many programs, an error that names no cause is no fa
   expect(await idOf(lines(...said.map((text, index) => at(index, text))))).toBe("no-failure");
   expect(await idOf(lines(at(0, said[2])))).not.toBe("no-failure");
 });
+
+describe("in another tool's bundle", () => {
+  const CONTAINER = "log-bundle-1/bootstrap/containers/a-1.log";
+  const idWith = async (files) => (await afterTimeout(files)).id;
+  const time = (seconds) => at(seconds, "").split(" ")[0];
+  const minutes = (from, to) => Array.from({ length: to - from + 1 }, (_, index) => (from + index) * 60);
+
+  test("a container's line without a time counts only near the end of its log", async () => {
+    const filler = Array(300).fill("all is well");
+    expect(await idWith({ [CONTAINER]: lines("no space left on device", ...filler) })).toBe(
+      "bootstrap-never-completed",
+    );
+    expect(await idWith({ [CONTAINER]: lines(...filler, "no space left on device") })).toBe("disk-full");
+  });
+
+  test("a JSON line has its time, and counts only if it keeps coming", async () => {
+    const entry = (level, seconds, msg) => JSON.stringify({ level, ts: time(seconds), msg });
+    const log = (slow) => {
+      const busy = Array.from({ length: 200 }, (_, index) => entry("info", index * 9, "compacted"));
+      return { [CONTAINER]: lines(...busy, ...slow.map((at) => entry("warn", at, "slow fdatasync")), busy.at(-1)) };
+    };
+    expect(await idWith(log([60, 70]))).toBe("bootstrap-never-completed");
+    expect(await idWith(log(minutes(10, 29)))).toBe("disk-too-slow");
+  });
+
+  test("what the kubelet dies of comes before the operators that wait for it", async () => {
+    const deaths = minutes(20, 30).flatMap((second) => [
+      at(second, "kubelet[9]: Error: http2: client connection lost"),
+      at(second + 1, "systemd[1]: kubelet.service: Failed with result 'exit-code'."),
+    ]);
+    const waiting = { [CONTAINER]: "E0303 10:30:00.1 1 task.go:1] Cluster operator network is not available" };
+    expect(await idWith(waiting)).toBe("network-operator-down");
+    const kubelet = { "log-bundle-1/control-plane/m0/journals/kubelet.log": journal(...deaths) };
+    expect(await idWith({ ...waiting, ...kubelet })).toBe("api-request-timed-out");
+  });
+
+  test("a pod's error counts only if it still came when the must-gather was taken, or ended its last try", async () => {
+    const pod = (name, file, seconds, said) => ({
+      [`must-gather/r-sha256-ab/namespaces/a/pods/${name}/c/c/logs/${file}.log`]: lines(
+        ...seconds.map((second) => `${time(second)} ${said}`),
+      ),
+    });
+    const withPod = (file, seconds) =>
+      idWith({
+        ...pod("busy", "current", [1800], "error: the gizmo is late"),
+        ...pod("quiet", file, seconds, "write /a: no space left on device"),
+      });
+    expect(await withPod("current", minutes(1, 5))).toBe("bootstrap-never-completed");
+    expect(await withPod("current", minutes(20, 30))).toBe("disk-full");
+    expect(await withPod("previous", [60])).toBe("bootstrap-never-completed");
+    expect(await withPod("previous", [1700])).toBe("disk-full");
+  });
+});

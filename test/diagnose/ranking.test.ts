@@ -299,3 +299,95 @@ describe("a pasted playbook run", () => {
     expect((await diagnoseText(fatal("n1", msg))).category).toBe(category);
   });
 });
+
+describe("vocabulary is taken from the error alone", () => {
+  const ASSETS =
+    'level=fatal msg=failed to fetch Master Ignition Config: failed to generate asset "Bootstrap Ignition Config"';
+  test.each([
+    ["a host's name", fatal("haproxy.vlan", "The gizmo jammed")],
+    ["the hosts of a summary", lines("Failure summary:", "  1. Hosts: dnsmasq.lab", "     Message: The gizmo jammed")],
+    ["what the installer was making", `${ASSETS}: the gizmo jammed`],
+    ["the name of a kind of manifest", "level=fatal msg=failed to polish the NMStateConfig"],
+    ["what a failed command listed", lines("n1 | FAILED | rc=3 >>", "tcp 0 0 0.0.0.0:22 LISTEN 9/sshd")],
+  ])("not from %s", async (_, log) => expect((await diagnoseText(log)).category).toBe("unknown"));
+
+  test("but from a later line of it that complains", async () => {
+    expect(await idOf(lines("n1 | FAILED | rc=3 >>", "starting", "sshd is not willing"))).toBe("ssh-error");
+  });
+});
+
+test("a failed assertion is at most a guess, unless its message names the cause", async () => {
+  const failed = (assertion, msg = "Assertion failed") =>
+    diagnoseText(`fatal: [n1]: FAILED! => ${JSON.stringify({ assertion, evaluated_to: false, msg })}`);
+  expect(await failed("workers | length > 1")).toMatchObject({
+    category: "config",
+    confidence: "low",
+    action: "unclear",
+  });
+  expect((await failed("probe.rc == 0")).category).toBe("unknown");
+  expect((await failed("probe.rc == 0", NO_SPACE)).id).toBe("disk-full");
+});
+
+describe("with -vvv", () => {
+  const task = ["PLAY [all] ***", "TASK [Wait for the gizmo] ***"];
+
+  test("the trace of another host's connection is no part of a failed result", async () => {
+    const trace = "<10.0.0.2> Failed to connect to the host via ssh: Shared connection to 10.0.0.2 closed.";
+    const log = lines(...task, fatal("n1", "Timeout when waiting for 10.0.0.1:9000"), trace) + recap(1);
+    expect((await diagnoseText(log)).category).toBe("unknown");
+  });
+
+  test.each([
+    [
+      "JSON",
+      [
+        '    "invocation": {',
+        `        "regexp": "${NO_SPACE}"`,
+        "    },",
+        '    "results": [',
+        `        "${NO_PACKAGE}"`,
+      ],
+    ],
+    ["YAML", ["  invocation:", `    regexp: ${NO_SPACE}`, "  results:", `    - ${NO_PACKAGE}`]],
+  ])("a task's arguments do not count in %s of many lines, and what follows them does", async (_, result) => {
+    const diagnosis = await diagnoseText(lines(...task, "fatal: [n1]: FAILED! => {", ...result) + recap(1));
+    expect(diagnosis).toMatchObject({ id: "package-missing", others: [] });
+  });
+});
+
+test("an API's own error 500 is no interrupted download", async () => {
+  const answer = (code) =>
+    diagnoseText(fatal("n1", `Status code was ${code} and not [200]: HTTP Error ${code}: Sorry`));
+  expect((await answer(500)).category).toBe("unknown");
+  expect((await answer(503)).action).toBe("repeat");
+});
+
+describe("the installer", () => {
+  const gathering = [
+    "level=info msg=Pulling debug logs from the bootstrap machine",
+    "level=debug msg=core@10.0.0.7: Permission denied (publickey).",
+    'level=info msg=Bootstrap gather logs captured here "log-bundle-1.tar.gz"',
+  ];
+
+  test("is not blamed for what its gather script runs into, while its verdict on the logs counts", async () => {
+    expect(await idOf(lines(...gathering))).toBe("no-failure");
+    expect(await idOf(lines(...gathering, TIMEOUT))).toBe("bootstrap-never-completed");
+    const verdict = "level=error msg=The bootstrap machine failed to download the release image";
+    expect(await idOf(lines(...gathering, TIMEOUT, verdict))).toBe("image-pull-failed");
+  });
+
+  test("has operators that wait because control plane hosts are missing, unless a cause is named", async () => {
+    const network = "level=error msg=Cluster operator network Available is False with Startup: starting up";
+    const tooFew =
+      "level=error msg=Cluster operator etcd Degraded is True: 3 nodes are required, but only 1 are available";
+    expect(await idOf(lines(network, TIMEOUT))).toBe("network-operator-down");
+    expect(await idOf(lines(tooFew, network, TIMEOUT))).toBe("control-plane-incomplete");
+    expect(await idOf(lines(tooFew, `level=error msg=${NO_SPACE}`, TIMEOUT))).toBe("disk-full");
+  });
+
+  test("has a debug line that is one to its end, however long", async () => {
+    expect(await idOf(lines(`level=debug msg=${"a unit has Restart=on-failure\\n".repeat(20_000)}`))).toBe(
+      "no-failure",
+    );
+  });
+});

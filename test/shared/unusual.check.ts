@@ -35,7 +35,7 @@ test("a planted fault is among the first 5 unusual lines", { timeout: 600_000 },
     return ranks;
   });
   expect(within(5, [...peers, ...installs]) / (peers.length + installs.length)).toBeGreaterThanOrEqual(0.9);
-  expect(within(5, strangers) / strangers.length).toBeGreaterThanOrEqual(0.65);
+  expect(within(5, strangers) / strangers.length).toBeGreaterThanOrEqual(0.75);
 });
 
 function within(count, ranks) {

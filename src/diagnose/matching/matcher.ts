@@ -1,4 +1,4 @@
-import { ANSIBLE_LITERALS, PASSED_LITERALS, TASK_LITERALS } from "../reading/ansible-output.ts";
+import { ANSIBLE_LITERALS, ARGUMENTS_LITERALS, PASSED_LITERALS, TASK_LITERALS } from "../reading/ansible-output.ts";
 import { UNIT_LITERALS } from "../reading/units.ts";
 import { COMMAND_LITERALS } from "../records/commands.ts";
 import { MARKUP_LITERALS } from "../records/messages.ts";
@@ -25,9 +25,18 @@ export interface Matcher {
 
 const TELLING_LENGTH = 100;
 
-/** The fields of a task's result that echo its input or a server's records. Their words say nothing of the error. */
-const BYSTANDER_FIELD =
-  /"(?!(?:msg|message|(?:module_)?std(?:err|out)|cmd|url|reason|response|description|\w*error|status_info|exception|content|body|details?|assertion)")[\w.-]+": ?"[^"]*"/gi;
+/** The parts of a message whose words say nothing of the error. */
+const BYSTANDER = new RegExp(
+  [
+    // The fields of a task's result that echo its input or a server's records.
+    String.raw`"(?!(?:msg|message|(?:module_)?std(?:err|out)|cmd|url|reason|response|description|\w*error|status_info|exception|content|body|details?|assertion)")[\w.-]+": ?"[^"]*"`,
+    // The names of the hosts that failed.
+    String.raw`(?<=(?:fatal|failed): )\[[^\]]+\]|^\S+(?= \| [A-Z]{6})|^(?:\d+\. )?Hosts: .*`,
+    // The installer names all that it was making.
+    String.raw`(?<=(?:asset|dependency of) )"[^"]+"|failed to fetch [A-Z][\w ()-]+(?=: failed to )`,
+  ].join("|"),
+  "gi",
+);
 
 interface Rule extends Omit<Match, "index"> {
   test(text: string): RegExpExecArray | null;
@@ -38,7 +47,7 @@ interface Rule extends Omit<Match, "index"> {
 export const SIGNS = { structure: 1, passed: 2, cause: 4, symptom: 8, hint: 16, affectsOthers: 32, task: 64 };
 
 function signOf(signature: Signature, role: Match["role"]): number {
-  if (role !== "match" || clearsAll(signature)) return SIGNS.affectsOthers;
+  if (role !== "match" || clearsAll(signature) || signature.means === "collecting") return SIGNS.affectsOthers;
   // A harmless line matters only if something else matches it too.
   if (signature.means === "harmless") return 0;
   return isHint(signature) ? SIGNS.hint : isSymptom(signature) ? SIGNS.symptom : SIGNS.cause;
@@ -65,6 +74,7 @@ export function literalsOf(signatures: Signature[]): MatcherLiterals {
   return sortLiterals([
     ...having(SIGNS.structure, [...ANSIBLE_LITERALS, ...COMMAND_LITERALS, ...UNIT_LITERALS, ...MARKUP_LITERALS]),
     ...having(SIGNS.passed, PASSED_LITERALS),
+    ...having(SIGNS.hint, ARGUMENTS_LITERALS),
     ...having(SIGNS.task, TASK_LITERALS),
     ...ofPatterns,
   ]);
@@ -96,8 +106,7 @@ export function createMatcher(signatures: Signature[], literals = literalsOf(sig
     match(message) {
       const matches: Match[] = [];
       let telling: string | undefined;
-      const tellingPart = (): string =>
-        (telling ??= message.replace(BYSTANDER_FIELD, ({ length }) => " ".repeat(length)));
+      const tellingPart = (): string => (telling ??= message.replace(BYSTANDER, ({ length }) => " ".repeat(length)));
       for (const pattern of index.valuesIn(message)) {
         const rule = pattern === NO_PATTERN ? undefined : ruleOf(pattern);
         if (!rule || matches.some(({ signature, role }) => signature === rule.signature && role === rule.role))

@@ -2,10 +2,11 @@ import type { Action, Category, Confidence, EvidenceLine, Finding } from "../../
 
 /**
  * `harmless` silences the line, `progress` and `success` also all before it. `waiting` lets the hosts' own logs explain
- * the failure. `failure` is any error, which only its text tells from others.
+ * the failure. `failure` is any error, which only its text tells from others. After `collecting`, debug lines are the
+ * output of a script that gathers logs.
  */
 export const MEANINGS = {
-  none: ["harmless", "progress", "success"],
+  none: ["harmless", "progress", "success", "collecting"],
   unknown: ["waiting", "failure"],
   cause: ["waiting"],
 } as const;

@@ -3,7 +3,7 @@ import { DEFAULT_WEIGHT, isSymptom } from "../matching/signature.ts";
 import { type Hit, SEVERITY_BONUS, type Tally } from "../reading/hits.ts";
 import type { LogFacts } from "../reading/log-reader.ts";
 import type { Origin, Place } from "../sources/layout.ts";
-import { isUncleared, sinceTime } from "./uncleared.ts";
+import { isUncleared, isUnclearedInPod, sinceTime } from "./uncleared.ts";
 
 export interface ReadLog extends LogFacts, Place {
   file: string;
@@ -26,8 +26,11 @@ const ORIGIN_PENALTY: Record<Origin, number> = { own: 0, watched: 0, service: 0,
 /** What the capture itself runs into, or leaves in the journal, on a host that is in order. */
 const OF_THE_CAPTURE = ["tooling", "privilege", "ssh"];
 
-/** Its hits are in order, best first. `since` is the start of the attempt on the clock of the log's host. */
-export function candidatesOf(log: ReadLog, since?: number): Candidate[] {
+/**
+ * Its hits are in order, best first. `since` is the start of the attempt on the clock of the log's host, and `podsEnd`
+ * the latest time in the logs of a must-gather's pods.
+ */
+export function candidatesOf(log: ReadLog, since?: number, podsEnd?: number): Candidate[] {
   const candidateOf = (tally: Tally, basis: Basis): Candidate => {
     const { signature, count, failure, course } = tally;
     // A host's log was cut off when it was taken, so its last errors are nothing special, unless a unit died of them.
@@ -41,7 +44,7 @@ export function candidatesOf(log: ReadLog, since?: number): Candidate[] {
   const isTelling = ({ signature }: Tally): boolean =>
     log.origin !== "surroundings" || !OF_THE_CAPTURE.includes(signature.category);
   const current = log.tallies.filter(isTelling).flatMap((tally): Candidate[] => {
-    if (!isUncleared(tally, log)) return [];
+    if (!(log.isPod && podsEnd ? isUnclearedInPod(tally, log, podsEnd) : isUncleared(tally, log))) return [];
     if (log.origin === "own" && !tally.course) {
       const isAside = !tally.failure && tally.hits.every(({ severity }) => severity === "aside");
       return [candidateOf(tally, isAside ? "aside" : "step")];

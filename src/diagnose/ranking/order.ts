@@ -2,7 +2,7 @@
 import type { Category, FailedTask } from "../../model/diagnosis.ts";
 import { isSymptom, isVague, LAYERS, type Layer } from "../matching/signature.ts";
 import type { TaskFailure } from "../reading/hits.ts";
-import { type Candidate, type ReadLog, SELF_EVIDENT } from "./candidates.ts";
+import { type Candidate, isWaiting, type ReadLog, SELF_EVIDENT } from "./candidates.ts";
 
 /** The other categories are inputs of an install, and follow from no layer. */
 const LAYER_OF: Partial<Record<Category, Layer>> = {
@@ -16,9 +16,18 @@ const LAYER_OF: Partial<Record<Category, Layer>> = {
   scheduling: "rest",
 };
 
-function depthOf({ signature }: Candidate): number {
-  const layer = signature.layer ?? LAYER_OF[signature.category];
+function depthOf({ signature, course }: Candidate): number {
+  // No pod runs without the kubelet, whatever it died of.
+  const ofKubelet = course?.death?.unit === "kubelet.service" && !isSymptom(signature) ? "runtime" : undefined;
+  const layer = signature.layer ?? LAYER_OF[signature.category] ?? ofKubelet;
   return layer ? LAYERS.indexOf(layer) : Number.NaN;
+}
+
+/** Without the waits that a symptom in a layer under them explains, such as those of operators that lack their nodes. */
+export function withoutConsequences(candidates: Candidate[]): Candidate[] {
+  const depth = Math.min(...candidates.filter(({ signature }) => isSymptom(signature) && signature.layer).map(depthOf));
+  const onlyWaits = (one: Candidate): boolean => isWaiting(one) || LAYERS[depthOf(one)] === "rest";
+  return candidates.filter((one) => !(depthOf(one) > depth && onlyWaits(one)));
 }
 
 /** Of causes in order of score, the best one, unless a solid fault in a layer under it explains it. */

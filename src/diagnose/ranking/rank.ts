@@ -14,8 +14,8 @@ import {
   SELF_EVIDENT,
 } from "./candidates.ts";
 import { describe, evidenceOf } from "./describe.ts";
-import { failedTasks, rootCause, shareSurvivals, withDecidingFailure } from "./order.ts";
-import { LAST_LINES } from "./uncleared.ts";
+import { failedTasks, rootCause, shareSurvivals, withDecidingFailure, withoutConsequences } from "./order.ts";
+import { endOf, LAST_LINES } from "./uncleared.ts";
 
 /** A symptom of this weight is the known end of one particular wait. */
 const PARTICULAR_WAIT = 13;
@@ -31,9 +31,10 @@ export interface Circumstances {
 
 export function rank(logs: ReadLog[], { failed, state }: Circumstances): Diagnosis {
   shareSurvivals(logs);
-  const all = logs.flatMap((log) => candidatesOf(log, state.attemptStartIn(log)));
+  const podsEnd = endOf(logs.filter(({ isPod }) => isPod));
+  const all = logs.flatMap((log) => candidatesOf(log, state.attemptStartIn(log), podsEnd));
   const having = (basis: Basis): Candidate[] => all.filter((candidate) => candidate.basis === basis);
-  const step = withDecidingFailure(having("step")).sort(byScore);
+  const step = withoutConsequences(withDecidingFailure(having("step"))).sort(byScore);
   const hosts = state.health && !failed ? [] : having("host").sort(byScore);
   const succeeded = logs.find(({ success, origin }) => success && (origin === "own" || origin === "service"));
 

@@ -27,8 +27,24 @@ export function isUncleared({ course, signature, hits }: Tally, log: LogExtent):
     const isLastWord = (hit: Hit): boolean => isError(hit) && log.lines - hit.line < LAST_LINES;
     return !wasOvertaken && ((isExcerpt && !isAmongMany) || isFatal) && hits.some(isLastWord);
   }
-  if (!times || isKernel) return true;
+  if (isKernel) return true;
+  // Without times, only its place shows whether it was still coming.
+  if (!times) return log.lines - (hits.at(-1)?.line ?? 0) < Math.max(EXCERPT.lines, log.lines / 10);
   return isExcerpt || isFatal ? isRecent(times) : keepsComing(times, end, SEVERAL);
+}
+
+/** A quiet pod's log ends with its last error, however old. So that is held against `end`, when the logs were taken. */
+export function isUnclearedInPod({ course, hits }: Tally, log: LogExtent & { file: string }, end: number): boolean {
+  const times = course?.times;
+  if (!times) return false;
+  const isLastWord = log.file.endsWith("previous.log") && log.lines - (hits.at(-1)?.line ?? 0) < LAST_LINES;
+  return isLastWord ? end - times.last <= LONGEST_BACKOFF : keepsComing(times, end, SEVERAL);
+}
+
+/** In seconds: the latest time in these logs. Nothing where they do not say their year. */
+export function endOf(logs: LogExtent[]): number | undefined {
+  const ends = logs.map(({ lastStamp = "" }) => (hasYear(lastStamp) && timeOf(lastStamp)) || 0);
+  return ends.reduce((latest, end) => Math.max(latest, end), 0) || undefined;
 }
 
 /** It came several times, and has not been silent for much longer than between them. */

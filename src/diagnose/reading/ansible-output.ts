@@ -19,6 +19,13 @@ export const ANSIBLE_LITERALS = [
 export const TASK_LITERALS = ["task[", "handler["];
 export const PASSED_LITERALS = ["ok:[", "changed:[", "skipping:["];
 
+/** With -vvv, a result that takes many lines repeats the task's arguments under this one. */
+export const ARGUMENTS = /^ +"?invocation"?:(?: \{)?\s*$/;
+export const ARGUMENTS_LITERALS = ["invocation"];
+
+/** With -vvv, Ansible tells of each connection, and calls every exit code but 0 a failure to connect. */
+export const CONNECTION_TRACE = /^<[\w.:-]+> (?:\(\d+, |Failed to connect|ESTABLISH |SSH: |EXEC |PUT |FETCH )/;
+
 const MARK = new RegExp(
   [
     String.raw`(?:TASK:?|(?<play>PLAY)|RUNNING HANDLER) \[(?<task>.*)\]`,

@@ -1,9 +1,9 @@
 // What a line means, apart from where it stands. Logs repeat themselves, so this is worked out once for each line.
 import type { Match, Matcher } from "../matching/matcher.ts";
-import { DEFAULT_WEIGHT, isVague } from "../matching/signature.ts";
+import { DEFAULT_WEIGHT, isHint, isVague } from "../matching/signature.ts";
 import { messagesOf, ONE_LINE_RESULT, partResult } from "../records/messages.ts";
 import { type LogRecord, recordOf } from "../records/record.ts";
-import { type AnsibleMark, ansibleMarkOf } from "./ansible-output.ts";
+import { type AnsibleMark, ansibleMarkOf, CONNECTION_TRACE } from "./ansible-output.ts";
 import { type Severity, severityInFailure, severityOf } from "./hits.ts";
 
 export interface RatedMatch extends Match {
@@ -21,6 +21,9 @@ export interface Message {
 
 /** In an object that a task returned, only a signature of this weight counts. */
 const CLEAR_CAUSE = 50;
+/** A failed command prints much besides its error. Vocabulary counts only in a field of the result, or with such words. */
+const COMPLAINT =
+  /\b(?:msg|message|cmd|rc|\w*stderr|assertion)"?: |err|fail|fatal|unreachable|exception|n't|\b(?:not?|cannot|unable|denied|refused|invalid|unknown|unsupported|must|missing|required|already|exists|busy|timed|timeout|insufficient|too)\b/i;
 const MOST_REMEMBERED_CHARACTERS = 16e6;
 const COST_OF_AN_ENTRY = 200;
 const NOTHING: Message[] = [];
@@ -47,6 +50,8 @@ export function rememberMeanings(matcher: Matcher): (record: LogRecord) => Messa
 }
 
 function meaningOf({ text: line, level }: LogRecord, matcher: Matcher): Message[] {
+  // Like a warning, it ends the result before it.
+  if (CONNECTION_TRACE.test(line)) return [{ text: line, isFirst: true, mark: { kind: "warning" }, matches: [] }];
   // The marks inside a result are those of a playbook that the task ran.
   const isResult = ONE_LINE_RESULT.test(line);
   const { own, returned } = isResult ? partResult(line) : { own: line, returned: [] };
@@ -75,7 +80,9 @@ function meaningOf({ text: line, level }: LogRecord, matcher: Matcher): Message[
 function rated(text: string, matches: Match[], inherited?: Severity): RatedMatch[] {
   const severity = inherited ?? (matches.length > 0 ? severityOf(text) : "plain");
   return matches.map(({ signature, role, index }) => {
-    return { signature, role, index, severity, severityInFailure: severityInFailure(text, index) };
+    const isMention = isHint(signature) && !COMPLAINT.test(text);
+    const inFailure = isMention ? "plain" : severityInFailure(text, index);
+    return { signature, role, index, severity, severityInFailure: inFailure };
   });
 }
 

@@ -5,6 +5,7 @@ import { clearsAll, isHint, isSymptom, type Signature } from "../matching/signat
 import { FOLDED_LINE } from "../records/folds.ts";
 import { type LogExtent, type RecordReader, readRecords, type Use } from "../records/read-records.ts";
 import type { LogRecord } from "../records/record.ts";
+import { ARGUMENTS } from "./ansible-output.ts";
 import { addHit, type Hit, isError, type Severity, type Tallies, type Tally } from "./hits.ts";
 import { type Message, meaningOfFolds, type RatedMatch, rememberMeanings } from "./line-meaning.ts";
 import { rememberSigns } from "./line-signs.ts";
@@ -42,6 +43,8 @@ const FOLD_REACH = 64;
 /** The block that starts with `[ERROR]:` quotes the playbook, with line numbers. */
 const PLAYBOOK_EXCERPT = /^\d+ (?:- |#|[\w.]+:)/;
 
+const AT_DEBUG_LEVEL = /level=debug|^DEBUG /;
+
 /** A command, or its part since a success. */
 class Stretch {
   readonly tallies: Tallies = new Map();
@@ -52,6 +55,7 @@ class Stretch {
   /** The last mark of a playbook, if that is one which a result should follow. */
   awaited?: { record: LogRecord; message: Message };
   lastRow?: Hit;
+  isCollecting = false;
 }
 
 /** What was worked out for one log serves the next. */
@@ -75,6 +79,8 @@ export function createLogReader(matcher: Matcher, isServiceLog = false): LogRead
   let signs = SIGNS.affectsOthers;
   /** A passed result, perhaps a skipped line, has followed the last task or retry. */
   let hasResult = false;
+  /** Lines that are indented further than this are a failed task's arguments. */
+  let argumentsIndent: number | undefined;
 
   function hitOf(record: LogRecord, message: Message, index: number, severity: Severity): Hit {
     const text = message.isFirst ? record.text : message.text;
@@ -126,6 +132,7 @@ export function createLogReader(matcher: Matcher, isServiceLog = false): LogRead
     const isAside = !failed && (playbook.isRunning || (isAnsibleLog && playbook.hasRun));
     if (role === "needs") needsMet.set(signature, hitOf(record, message, index, "plain"));
     else if (role === "clearedBy") clear(signature, record);
+    else if (signature.means === "collecting") stretch.isCollecting = true;
     else if (clearsAll(signature) && failed) {
       // The task's command got this far, but the task has still failed.
       for (const found of failed.tallies.keys()) if (found.means !== "failure") failed.tallies.delete(found);
@@ -135,6 +142,7 @@ export function createLogReader(matcher: Matcher, isServiceLog = false): LogRead
       startOver(hit);
       if (signature.means === "progress") [stretch.success, lent] = [undefined, []];
     } else if (signature.category !== "none") {
+      if (stretch.isCollecting && AT_DEBUG_LEVEL.test(message.text)) return;
       const isRecap = message.mark?.kind === "recap-row";
       const severity = failed ? match.severityInFailure : isRecap ? "plain" : isAside ? "aside" : match.severity;
       const hit = hitOf(record, message, index, severity);
@@ -148,6 +156,13 @@ export function createLogReader(matcher: Matcher, isServiceLog = false): LogRead
 
   function isOfService({ format }: LogRecord): boolean {
     return isServiceLog || format === "journal" || format === "klog";
+  }
+
+  function isArgument({ text }: LogRecord): boolean {
+    const indent = text.search(/\S/);
+    if (argumentsIndent !== undefined && indent > argumentsIndent) return true;
+    argumentsIndent = ARGUMENTS.test(text) ? indent : undefined;
+    return false;
   }
 
   function follow(message: Message, record: LogRecord): void {
@@ -214,7 +229,7 @@ export function createLogReader(matcher: Matcher, isServiceLog = false): LogRead
         signs = mayBeFolded
           ? matcher.signsIn(block, Math.max(0, start - FOLD_REACH), start, end)
           : remembered(start, end);
-        return signs === 0 ? "skip" : useOfLine();
+        return signs === 0 && argumentsIndent === undefined ? "skip" : useOfLine();
       };
     },
     read(record, folds) {
@@ -226,6 +241,7 @@ export function createLogReader(matcher: Matcher, isServiceLog = false): LogRead
       }
       isAnsibleLog ||= record.format === "ansible-log";
       const isInFailure = stretch.playbook.current !== undefined;
+      if (isInFailure && isArgument(record)) return;
       if (!isInFailure && isOfService(record) && isCommentary(record) && !(signs & SIGNS.affectsOthers)) return;
       const death = record.unit === "systemd" ? stretch.services.follow(record) : undefined;
       for (const message of meaningOf(record)) readMessage(message, record, death);

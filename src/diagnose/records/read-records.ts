@@ -73,7 +73,7 @@ export async function readRecords(chunks: Bytes, reader: RecordReader): Promise<
     rest = last > 0 ? chunk.subarray(last) : Buffer.concat([rest, chunk]);
     if (rest.length > MAX_LINE_BYTES) {
       readBlock(rest);
-      rest = rest.subarray(-OVERLAP_BYTES);
+      rest = Buffer.concat([headerOf(rest), rest.subarray(-OVERLAP_BYTES)]);
     }
   }
   readBlock(rest);
@@ -84,6 +84,12 @@ export async function readRecords(chunks: Bytes, reader: RecordReader): Promise<
     firstStamp: firstStampOf(head.toString().split("\n")),
     lastStamp: firstStampOf(tail.subarray(-END_BYTES).toString().split("\n").reverse()),
   };
+}
+
+/** The time, host and level with which a line starts. They hold for all its pieces. */
+function headerOf(line: Buffer): Buffer {
+  const start = line.toString(undefined, 0, 400);
+  return Buffer.from(start.slice(0, start.length - recordOf(start, 0).body.length));
 }
 
 /** journalctl indents the later lines of an entry to where its message starts. */

@@ -14,7 +14,7 @@ export interface LogRecord {
   /** The program that wrote it to a journal. */
   unit?: string;
   level?: Level;
-  /** `klog` is how the components of Kubernetes write. */
+  /** `klog` is how the components of Kubernetes write, as text or as JSON. */
   format?: "journal" | "klog" | "ansible-log";
   /** Tells apart the Ansible processes that share a log. With the user, since Ansible 2.8 swaps the two. */
   pid?: string;
@@ -39,7 +39,7 @@ const HEADER = new RegExp(
     '(?:time="([^"]{10,40})" )?level=([a-z]+) msg="?',
     String.raw`([IWEF])(\d{4} ${CLOCK}) +\d+ `,
     String.raw`<([a-z]+)> +\[[\d.]+\] `,
-    String.raw`\{"level":"([a-z]+)",(?:"ts":[^,]+,)?`,
+    String.raw`\{"level":"([a-z]+)",(?:"ts":(?:"(${ISO})"|[^,]+),)?`,
     String.raw`(?:\S+\|)?\d{5}\|\S+?\|([A-Z]+)\|`,
     "(DEBUG|INFO|WARNING|ERROR|FATAL) ",
   ].join("|")})`,
@@ -77,11 +77,11 @@ export function recordOf(text: string, line: number): LogRecord {
   }
   const header = record.format === "ansible-log" ? null : HEADER.exec(record.body);
   if (header) {
-    const level = header[2] ?? header[3] ?? header[5] ?? header[6] ?? header[7] ?? header[8];
+    const level = header[2] ?? header[3] ?? header[5] ?? header[6] ?? header[8] ?? header[9];
     record.body = record.body.slice(header[0].length);
     record.level = LEVELS[level?.[0] ?? ""];
-    record.stamp ??= header[1] ?? header[4];
-    if (header[3]) record.format ??= "klog";
+    record.stamp ??= header[1] ?? header[4] ?? header[7];
+    if (header[3] || header[6]) record.format ??= "klog";
   }
   if (!header && record.format === "journal") record.level = LEVELS[OWN_LEVEL.exec(record.body)?.[1]?.[0] ?? ""];
   return record;

@@ -41,7 +41,7 @@
     - "signature .*was (?:created|made) .* in the future"
     - "token is not valid yet|token (?:was )?issued in the future"
     - 'System clock wrong by -?\d{3,}|clock (?:is|was) (?:skewed|out of sync)|time difference (?:between|of) .*(?:exceeds|too (?:large|great))'
-    - "Host's clock is not synchronized|Signature not yet current"
+    - "Host clock is not synchronized|Signature not yet current"
     - 'time stamp \S+ \S+ is \d{2,}(?:\.\d+)? s in the future'
     - "clock skew detected on|No time sync service is running|Can.t synchronise: no (?:selectable|majority)"
   clearedBy:
@@ -59,7 +59,7 @@
     - "gpg: signature 1F was created 900 seconds in the future (time warp or clock problem)"
     - "service account token is not valid yet"
     - "chronyd[900]: System clock wrong by 3600.1 seconds"
-    - "Signature not yet current: 20250303T110000Z is still later than 20250303T100500Z"
+    - "Host clock is not synchronized, service time is ahead of host's at least for 20.0 minutes"
     - "tar: oc: time stamp 2025-03-03 10:00:00 is 3600.5 s in the future"
     - "chronyd[900]: Can't synchronise: no selectable sources"
   counterexamples:
@@ -117,6 +117,8 @@
     - "certificate (?:is not trusted|verification failed)|invalid peer certificate: "
   clearedBy:
     - 'Still waiting for the Kubernetes API: .*(?:dial tcp [\d[]|: EOF)'
+  unless:
+    - '[IWE]\d{4} \d\d:.*failed calling webhook'
   examples:
     - 'Get "https://mirror.lab.test/v2/": x509: certificate signed by unknown authority'
     - "[SSL: CERTIFICATE_VERIFY_FAILED] certificate verify failed: unable to get local issuer certificate"
@@ -182,7 +184,6 @@
     - 'Can(?:''t|not) open \S+\.(?:pem|crt|key) for reading'
     - "TXT_DB error number"
     - "private key type does not match"
-    - '\.(?:pem|crt) (?:not found|does not exist)'
   unless:
     - 'kubelet-client-current|/etc/kubernetes/pki/ca\.crt'
     - "static-pod-(?:certs|resources)|/var/run/secrets/|/etc/tls/private|serving-cert"
@@ -201,7 +202,6 @@
     - "Can't open ca.pem for reading, No such file or directory"
     - "TXT_DB error number 2"
     - "tls: private key type does not match public key type"
-    - "/srv/ca.crt does not exist"
     - "CA certificate /etc/origin/master/ca.crt doesn't exist on CA host m1."
   counterexamples:
     - "Loaded a new cert/key pair"

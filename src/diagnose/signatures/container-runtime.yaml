@@ -134,6 +134,7 @@
     - 'cri-o configured with \w+ cgroup manager, but'
     - "cannot re-exec process to join the existing user namespace"
     - 'error acquiring lock \d+ for (?:container|pod|volume)'
+    - "Docker storage drivers .* are only supported with"
   unless:
     - "WARNING SystemVerification"
     - "invalid kernel flag"
@@ -166,6 +167,7 @@
     - "cannot re-exec process to join the existing user namespace"
     - "error acquiring lock 0 for container 1f: file exists"
     - "cri-o configured with systemd cgroup manager, but did not receive slice as parent: /kubepods"
+    - "Docker storage drivers 'overlay' and 'overlay2' are only supported with"
   counterexamples:
     - "Cgroup Driver: systemd"
 

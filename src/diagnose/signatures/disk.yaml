@@ -24,7 +24,7 @@
     - "failed to garbage collect required amount of images"
     - "ENOSPC"
     - "min-free-space-(?:percent|size) .*would be exceeded"
-    - 'must evict pod\(s\) to reclaim (?:ephemeral-storage|nodefs|imagefs)'
+    - 'must evict pod\(s\) to reclaim(?: |" resourceName=")(?:ephemeral-storage|nodefs|imagefs)'
     - "No usable temporary directory found in"
     - '\d NodeOutOfDisk|NodeUnderDiskPressure|had taint \{node\.kubernetes\.io/disk-pressure'
     - 'At least \d+ ?[KMG]B more space needed|Insufficient space in download directory'
@@ -38,7 +38,7 @@
     - "write /var/tmp/storage1/2: no space left on device"
     - "FileNotFoundError: [Errno 2] No usable temporary directory found in ['/tmp']"
     - "write /home/a: Disk quota exceeded"
-    - "Error: not enough free disk space"
+    - "Not enough free space in /opt/backups."
     - "Error: insufficient disk space"
     - 'Available disk space in "/var" (9.0 GB) is below minimum recommended (40.0 GB)'
     - "installing package kernel-core needs 20MB on the /boot filesystem"
@@ -52,7 +52,7 @@
     - "failed to garbage collect required amount of images. Wanted to free 900 bytes, but freed 0 bytes"
     - "npm ERR! code ENOSPC"
     - "error: Writing content object: min-free-space-percent '3%' would be exceeded"
-    - "eviction manager: must evict pod(s) to reclaim ephemeral-storage"
+    - '"Eviction manager: must evict pod(s) to reclaim" resourceName="ephemeral-storage"'
     - "1 node(s) had taint {node.kubernetes.io/disk-pressure: }"
     - "OSError: [Errno 28] Auf dem Gerät ist kein Speicherplatz mehr verfügbar"
     - "4000 Kb disk space required for etcd backup, 900 Kb available."

@@ -47,7 +47,6 @@
     - "error dialing backend: remote error: tls: internal error"
     - "not find csr for nodes"
     - 'failed to find machine for node \S+ cannot approve'
-    - "Node approval failed"
     - "Failed while (?:requesting a signed|waiting for) certificate"
   tasks:
     - "Approve (?:node|bootstrap|the node).*(?:certificates|CSR|nodes?)|Approve.*CSR"
@@ -61,7 +60,6 @@
     - 'Get "https://10.0.0.7:10250/containerLogs/a/b/c": remote error: tls: internal error'
     - "Error from server: error dialing backend: remote error: tls: internal error"
     - "Could not find csr for nodes: w0"
-    - "Node approval failed"
     - "Failed while requesting a signed certificate from the control plane: cannot create certificate signing request"
     - "csr-4xk2p: failed to find machine for node w0, cannot approve"
   counterexamples:
@@ -166,11 +164,14 @@
     - 'couldn''t unmarshal YAML|yaml: line \d+: '
     - "resourceVersion should not be set"
     - "error validating data: "
+    - 'no kind "\w+" is registered for version'
+    - 'the bootstrap token "\S+ was not of the form'
   unless:
     - "no configuration has been provided"
     - "is in use|already allocated"
     - 'level=warn|\bWARNING\b'
     - '(?:^| )W\d{4} \d\d:'
+    - "in use by another cluster"
   examples:
     - "error: error converting YAML to JSON: yaml: line 4: did not find expected key"
     - "failed to parse kubelet flag: unknown flag: --network-plugin"
@@ -191,6 +192,8 @@
     - "can not mix '--config' with arguments [pod-network-cidr]"
     - 'podSubnet: Invalid value: "10.244.0.0": couldn''t parse subnet'
     - "resourceVersion should not be set on objects to be created"
+    - 'error: no kind "Widget" is registered for version "v1beta1"'
+    - 'the bootstrap token "abc.def" was not of the form "\\A([a-z0-9]{6})"'
   counterexamples:
     - "Flag --network-plugin has been deprecated"
 
@@ -316,6 +319,26 @@
     - 'Error: nodes "w0" is forbidden: User "system:anonymous" cannot get resource "nodes"'
   counterexamples:
     - 'User "system:anonymous" cannot get path "/"'
+
+- id: node-not-authorized
+  category: privilege
+  action: stop
+  weight: 50
+  summary: The kubelet logs in under a name that may not manage its node.
+  fix: >-
+    Give the kubelet a certificate for system:node:NAME in the group system:nodes, or bind its user to system:node.
+  match:
+    - 'User "(?!system:)[^"]+" cannot (?:list|get|create) resource "(?:nodes|csinodes)"'
+  unless:
+    - "Error from server"
+  needs:
+    - 'kubelet(?:_node_status)?\.go:'
+  clearedBy:
+    - "Successfully registered node"
+  examples:
+    - 'E0301 10:00:00.1 9 kubelet_node_status.go:92] Unable to register node "n1" with API server: nodes is forbidden: User "lab" cannot create resource "nodes" in API group ""'
+  counterexamples:
+    - 'kubelet.go:1] nodes is forbidden: User "system:anonymous" cannot create resource "nodes" in API group ""'
 
 - id: webhook-not-ready
   category: operator

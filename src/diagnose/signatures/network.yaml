@@ -90,6 +90,7 @@
     - "is not a valid chart repository or cannot be reached: .*(?:timeout|timed out|deadline exceeded|dial tcp)"
   unless:
     - ':6443|:8443|(?<!\[|-> )localhost|(?<!\[|-> )127\.0\.0\.1'
+    - "Status code was .*HTTP Error 500"
   examples:
     - "Request failed: <urlopen error timed out>"
     - "Caused by: end of file before message length reached"
@@ -131,7 +132,7 @@
     - '/v2/"?: EOF'
     - "/v1/_ping.*(?:i/o timeout|connection refused|unreachable)"
     - "pinging (?:container|docker) registry.*(?:i/o timeout|no route to host|unreachable|handshake timeout|connection reset)"
-    - '/v(?:1|2)/(?:_ping|\S+/(?:manifests|blobs)/\S+|auth\S*|token\S*)?"?: (?:dial tcp|read tcp|net/http: (?:TLS handshake timeout|request canceled)|context deadline exceeded)'
+    - '/v(?:1|2)/(?:_ping|\S+/(?:manifests|blobs)/\S+|(?:auth|token)\b\S*)?"?: (?:dial tcp|read tcp|net/http: (?:TLS handshake timeout|request canceled)|context deadline exceeded)'
   unless:
     - 'no such host|server misbehaving|:53\b|proxyconnect|(?<!:443: connect: )connection refused'
   clearedBy:

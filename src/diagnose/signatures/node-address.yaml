@@ -9,7 +9,6 @@
   match:
     - 'Hostname \S+ is (?:forbidden|not unique)'
     - 'The host name \S+ is forbidden'
-    - "Timed out waiting for (?:a )?(?:non-localhost|valid) hostname"
     - "Hostname must consist of lower case alphanumeric"
     - '(?:^|")(?:● )?node-valid-hostname\.service(?:$| loaded failed)'
     - 'node-valid-hostname\.service: (?:Failed|Main process exited|start operation timed out)'
@@ -20,10 +19,11 @@
     - '(?:^|")localhost(?:\.localdomain)? (?:Not)?Ready \S+ \d+[smhd]'
   tasks:
     - "Stop if bad hostname"
+  unless:
+    - 'is forbidden: User "(?!system:)'
   examples:
     - "Host worker-0 validation: Hostname localhost is forbidden, hostname should match pattern"
     - "The host name localhost is forbidden"
-    - "Timed out waiting for a valid hostname"
     - "Hostname must consist of lower case alphanumeric characters"
     - "● node-valid-hostname.service loaded failed failed Wait for a non-localhost hostname"
     - "systemd[1]: node-valid-hostname.service: start operation timed out. Terminating."
@@ -101,7 +101,7 @@
     - 'Node IP: "10.3.0.4" not found in the host''s network interfaces'
     - "Host does not belong to machine network CIDRs."
     - "Failed to find a suitable node IP"
-    - "failed to find the bootstrap IP"
+    - "Failed to find node IP"
     - "No interface nor address found for the given VIPs"
     - "Address networks are overlapping: 10.0.0.0/16 and 10.0.1.0/24"
     - "IPv4: '['10.0.0.5']' do not contain '10.3.0.4'"

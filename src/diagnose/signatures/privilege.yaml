@@ -91,10 +91,18 @@
     - "Permission to perform this operation was denied"
     - 'ServerFaultCode: (?:NoPermission|NotAuthenticated)|vim\.fault\.NoPermission'
     - 'User is not authorized to perform this action|Permission check failed \('
+    - 'failed to generate asset "Platform Permissions Check": (?!.*(?:dial tcp|x509|security token|SignatureDoesNotMatch))'
+    - "current credentials insufficient for performing cluster installation|privileges missing for "
+    - 'is not authorized to perform: \w+:|UnauthorizedOperation: |does not have authorization to perform action|googleapi: Error 403: (?!Quota)'
+  unless:
+    - "level=(?:debug|warn)"
   examples:
     - "ServerFaultCode: Permission to perform this operation was denied."
     - "ServerFaultCode: NoPermission"
     - "403 Permission check failed (/vms/100, VM.Allocate)"
+    - 'level=fatal msg=failed to generate asset "Platform Permissions Check": validate AWS credentials'
+    - "privileges missing for vSphere vCenter: Cns.Searchable"
+    - "googleapi: Error 403: The caller does not have permission"
   counterexamples:
     - "ServerFaultCode: The operation completed"
 

@@ -23,7 +23,6 @@
     - '"(?:server|via)": "[^"]*squid'
     - "Proxy error: |Unsupported proxy"
     - "endpoint probe failed for endpoint .* using proxy"
-    - "Invalid proxy configuration"
     - "The requested URL could not be retrieved"
     - "(?:407|403|502|503) .*from proxy after CONNECT"
     - 'Could not connect to \S*(?:proxy|squid)\S*:\d|Unable to connect to \S*(?:proxy|squid)\S*:'
@@ -51,12 +50,12 @@
     - '"server": "squid/5.5"'
     - "curl: (5) Unsupported proxy syntax in 'http://'"
     - "endpoint probe failed for endpoint 'https://a.test' using proxy 'http://10.0.0.3:3128'"
-    - "Invalid proxy configuration (InvalidProxyConfig)"
     - "ERROR: The requested URL could not be retrieved"
     - "Could not connect to proxy.lab.test:3128 (10.0.0.3), connection timed out"
     - "HTTP Error 407: authenticationrequired"
     - "Error parsing proxy URL http://:3128: Invalid host name."
     - "Generated Mon, 03 Mar 2025 10:00:00 GMT by gateway (squid/5.5)"
+    - "Cluster operator network Degraded is True with InvalidProxyConfig"
   counterexamples:
     - "Using proxy http://10.0.0.3:3128"
 

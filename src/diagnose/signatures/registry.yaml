@@ -67,7 +67,7 @@
   examples:
     - 'invalid "install-config.yaml" file: pullSecret: Invalid value: "x": auths required'
     - "The pull secret is not set"
-    - "failed to parse the pull secret"
+    - "invalid pull secret, 'auth' fiels of 'r.test' is not base64 decodable"
     - 'pull secret must contain auth for "quay.io"'
     - "error getting username and password: 1 error occurred"
     - "oreg_auth_user and oreg_auth_password must be provided when deploying openshift-enterprise"
@@ -218,7 +218,6 @@
     - "Error: (?:initializing|copying system image from|unable to pull)"
     - '\[ERROR ImagePull\]'
     - "Image download failed|download failed from (?:public|private)"
-    - "failed to download one or more image"
     - "Failed to fetch container images needed"
     - 'unable to read image \S+'
     - "Mirrors also failed"
@@ -236,7 +235,6 @@
     - "Error: initializing source docker://r.test/a:1"
     - "[ERROR ImagePull]: exit status 1"
     - "Image download failed: r.test/a:1"
-    - "Failed to download one or more images"
     - "Failed to fetch container images needed for installation from r.test/a"
     - "error: unable to read image r.test/a:1"
     - "(Mirrors also failed: [m.test/a:1: no answer])"

@@ -19,7 +19,7 @@
     - "Memory cgroup out of memory"
     - "unable to map backing store for guest RAM"
     - "System is deadlocked on memory|Initramfs unpacking failed: write error|Out of memory and no killable"
-    - 'must evict pod\(s\) to reclaim memory'
+    - 'must evict pod\(s\) to reclaim(?: |" resourceName=")memory'
     - "A process of this unit has been killed by the OOM killer|Failed with result 'oom-kill'"
     - '"rc": (?:137|-9)\b.*\bKilled\b|line \d+: \d+ Killed '
   examples:
@@ -37,7 +37,7 @@
     - "kernel: Memory cgroup out of memory: Killed process 900 (java)"
     - "qemu-kvm: unable to map backing store for guest RAM"
     - "Initramfs unpacking failed: write error"
-    - "eviction manager: must evict pod(s) to reclaim memory"
+    - '"Eviction manager: must evict pod(s) to reclaim" resourceName="memory"'
     - "myapp.service: A process of this unit has been killed by the OOM killer."
     - "./install.sh: line 12: 4920 Killed ./openshift-install"
   counterexamples:
@@ -64,14 +64,12 @@
     - "exceeds (?:the )?(?:maximum|specified machine type's maximum).*v?cpus|Maximum CPUs greater than"
     - "(?:Quota|quota) exceeded for (?:cores|ram|instances)"
     - "exceeded quota: "
-    - 'Insufficient (?:number of |amount of )?(?:CPU cores|vCPUs|CPUs|RAM\b|physical memory)'
-    - '(?:at least|minimum of) \d+(?:\.\d+)? ?(?:[GM]i?B (?:of )?(?:RAM|memory)|v?CPUs|(?:CPU |logical )?cores) (?:is |are )?(?:required|needed)'
-    - '\d ?[GM]i?B of (?:memory|RAM)\b.{0,60}(?:is required|at least|minimum)'
     - 'requires? (?:at least|a minimum of) \d+ ?(?:[GM]i?B (?:of )?(?:RAM|memory)|v?CPUs|(?:CPU )?cores)'
     - 'exceeded for quota|exceeds? (?:your |the )?(?:available |allowed )?quota|No valid host was found\. There are not enough hosts'
     - 'does not have sufficient (?:memory|CPU) resources|Insufficient resources to satisfy|The amount of \w+ resource available in the parent'
     - 'requires \d+ CPUs to operate|NotEnoughCpus|InsufficientMemoryResourcesFault'
     - '\b(?:Vcpu|Vpc|Address|Instance|NatGateway)LimitExceeded|\bMissingQuota|\bQuotaExceeded\b'
+    - 'error\(\w*QuotaLimitExceeded\)|results in exceeding approved .* quota|Quota ''\w+'' exceeded|TooManyBuckets|LimitExceeded: (?:Cannot exceed|The maximum number)'
   tasks:
     - "Stop if memory is too small"
   clearedBy:
@@ -90,12 +88,11 @@
     - "Maximum CPUs greater than specified machine type limit 8"
     - "Quota exceeded for cores: Requested 8, but already used 16 of 20 cores"
     - 'pods "web-1" is forbidden: exceeded quota: compute'
-    - "Insufficient number of vCPUs"
-    - "A minimum of 16 GB of RAM is required"
     - "The installer requires at least 4 CPUs"
     - "The host does not have sufficient memory resources to satisfy the reservation."
     - "vim.fault.InsufficientMemoryResourcesFault"
     - "VcpuLimitExceeded: You have requested more vCPU capacity than your current vCPU limit"
+    - "failed to apply Terraform: error(AzureQuotaLimitExceeded) from Infrastructure Provider"
   counterexamples:
     - "Sufficient RAM for role master"
 

@@ -143,6 +143,7 @@
     - "cannot be removed without removing the pod|has dependent containers which must be removed"
     - "has no deployed releases"
     - "is being terminated|stuck in Terminating"
+    - "EntityAlreadyExists: |BucketAlreadyOwnedByYou"
   examples:
     - "libvirt: operation failed: domain 'lab-bootstrap' already exists with uuid 1f"
     - 'the container name "registry" is already in use by 1f.'
@@ -171,6 +172,7 @@
     - 'Error: "web" has no deployed releases'
     - "unable to create new content in namespace demo because it is being terminated"
     - "Request failed: HTTP Error 304: Not Modified"
+    - "EntityAlreadyExists: Role with name lab-master-role already exists."
   counterexamples:
     - "domain 'lab-bootstrap' defined"
 

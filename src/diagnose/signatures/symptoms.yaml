@@ -129,6 +129,7 @@
   unless:
     - '\b(?:failed|error|errors|failure)\W{1,4}(?:0|false|null|none|nil)\b|(?<!with )\b(?:0|no) (?:errors?|fail)|level=(?:debug|info)|(?:^| )(?:DEBUG|INFO|I\d{4}) |FAILED - RETRYING'
     - "Failed to set locale"
+    - "FallbackToLogsOnError"
   examples:
     - "Error: the widget broke"
     - "Traceback (most recent call last):"
@@ -178,6 +179,9 @@
     - 'Could not create retry file|\.retry''\. \[Errno 13\]'
     - ', ignoring: \w'
     - '---- \d+\.\d\ds$'
+    - 'Flag --\S+ has been deprecated'
+    # A script that is shown, not run.
+    - '^echo ["'']'
   unless:
     - 'Permission denied \(|: FAILED!|: UNREACHABLE!'
   examples:
@@ -191,5 +195,7 @@
     - "Ignoring error from the last command"
     - "etcd : wait for etcd up ------------ 5.86s"
     - "[WARNING]: Could not create retry file '/srv/site.retry'."
+    - "Flag --port has been deprecated, This parameter should be set via the config file"
+    - 'echo "Expected node IP to be ${NODE_IP} got 10.0.0.5" >&2'
   counterexamples:
     - "Permission denied (publickey)."

@@ -151,6 +151,7 @@
     - '\b(?:openshift|kubernetes|cryptography|jinja2|pyyaml|boto3|netaddr|openstacksdk|requests) ?>= ?[\d.]+ is required'
     - 'python3?-\S+ (?:rpm |package )?(?:must|needs to) be installed|Python \w+ is not present'
     - "is not installed, try 'pip"
+    - 'Python module \S+ is not installed'
   examples:
     - "ModuleNotFoundError: No module named 'netaddr'"
     - "python-passlib rpm must be installed on control host"
@@ -173,9 +174,10 @@
     - "python3-apt must be installed to use check mode."
     - "Error connecting: Not supported URL scheme http+docker"
     - "Could not find imported module support code for ansible_collections.lab.tools.plugins.modules.probe."
-    - "Cannot detect any of the required Python libraries cryptography (>= 1.6)"
+    - "Can't detect any of the required Python libraries cryptography (>= 1.6)"
     - "kubernetes >= 12.0.0 is required"
     - "jsondiff is not installed, try 'pip install jsondiff'"
+    - "Python module jmespath is not installed"
   counterexamples:
     - "import netaddr"
 

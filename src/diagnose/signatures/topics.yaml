@@ -22,7 +22,7 @@
     - "Error: the request to the BMC failed"
     - "Error: IPMI command failed"
     - "Error: could not set the BIOS attribute"
-    - "error_tag=COMMAND PROCESSING FAILED"
+    - "Error: status_tag=COMMAND PROCESSING FAILED"
     - "Error: the job JID_123 failed"
     - "Error: wrong power state of the host"
   counterexamples:
@@ -83,6 +83,7 @@
     - '\bopenssl\b|\bcertbot\b|letsencrypt|acme-v0|\bcfssl\b'
     - '(?:generat|sign|creat|validat|verif|issu|renew)\w* (?:the |a |server |client |CA )*certificate'
     - '\b(?:cluster|root) CA\b|_cert has expired|\bCA (?:cert|bundle)|none of the public keys'
+    - '\[ASN1\b[^\]]*\] .*\(_ssl\.c:\d'
   unless:
     - "certificate signing request|validate_certs"
     - 'failed to get CA certs|"packages": \['
@@ -94,6 +95,7 @@
     - 'fatal: [n1]: FAILED! => {"cmd": "openssl req -new", "rc": 1}'
     - "Error: failed to sign the certificate"
     - "Error: could not use the CA bundle"
+    - "Error: [ASN1: NOT_ENOUGH_DATA] not enough data (_ssl.c:4192)"
   counterexamples:
     - "Generating certificates"
 
@@ -150,7 +152,7 @@
     - 'Error: (?:unknown connection|Failed to (?:add|modify) \S+ connection)'
     - 'Failed to establish a new connection: \[Errno 1(?:01|10|13)\]'
     - "TLS handshake timeout"
-    - 'NetworkManager|\bnmstate|\bnetplan\b|\bifcfg-|firewall-cmd|\biptables(?:-restore)?\b|\bovs-vsctl\b'
+    - 'NetworkManager|\bnmstate(?:ctl)?\b|\bnetplan\b|\bifcfg-|firewall-cmd|\biptables(?:-restore)?\b|\bovs-vsctl\b'
     - "FirewallD is not running|firewall is not currently running|INVALID_(?:ZONE|SERVICE|PORT|INTERFACE)"
     - "urlopen error|Max retries exceeded with url|Connection aborted|RemoteDisconnected|Connection failure: "
     - 'Error: (?:failed to modify \w+\.|invalid or not allowed setting)'
@@ -214,7 +216,7 @@
     - 'configure-ovs\.sh\[\d+\]: (?:Error|ERROR): '
   examples:
     - "Job for dhcpd.service failed because the control process exited with error code."
-    - "Unable to restart service NetworkManager: see its journal"
+    - "Unable to start service dhcpd: Job for dhcpd.service failed because the control process exited with error code."
     - "dhcpd[900]: Not configured to listen on any interfaces!"
     - "● ovs-configuration.service loaded failed failed Configures OVS with proper host networking configuration"
     - "systemd[1]: ovs-configuration.service: Failed with result 'exit-code'."
@@ -254,11 +256,12 @@
   match:
     - "No such file or directory"
     - "no such file or directory: "
-    - '(?:Source|Path|file|directory|Destination directory|Destination) ''?[/~.]\S+ (?:does not exist|not found|is absent)'
+    - '(?:Source|Path|file|directory|Destination directory|Destination) ''?(?:[/~.]\S+|\S+(?= does not exist or)) (?:does not exist|not found|is absent)'
     - '\b(?:vm|template|network|pool|datastore|datacenter|folder|flavor|profile|connection) ''[^'']+'' (?:was )?not found'
-    - "(?:input file|file or directory) not found|Unable to find '[^']+' in expected paths"
+    - "(?:file|file or directory) not found|Unable to find '[^']+' in expected paths"
     - "Datei oder Verzeichnis nicht gefunden|Aucun fichier ou (?:dossier|r.pertoire) de ce|No existe el (?:archivo|fichero) o el|Arquivo ou diret.rio (?:inexistente|n.o encontrado)"
     - '(?:path|file|directory) \S+ could not be found|remote file does not exist|Unable to access jarfile'
+    - 'The system cannot find the (?:path|file) specified|cannot open \S+ No such file'
   examples:
     - "Error: open /srv/pull.json: no such file or directory"
     - "Error: stat failed: No such file or directory: /srv/a"
@@ -267,6 +270,7 @@
     - "Error: input file not found at /srv/a.j2"
     - "Error: /srv/a: Datei oder Verzeichnis nicht gefunden"
     - 'fatal: [n1]: FAILED! => {"msg": "the remote file does not exist, not transferring"}'
+    - "Error: open a.yaml: The system cannot find the file specified."
   counterexamples:
     - "Found /srv/pull.json"
 
@@ -519,7 +523,6 @@
     - ': invalid option\b'
     - 'go\.mod requires go'
     - "Not found in archive"
-    - 'no kind "\w+" is registered for version'
     - 'jq: error: (?:syntax error|\S+ is not defined)'
     - "Unknown (?:command verb|operation) "
     - 'The \S+ (?:option|argument) does not exist|Illegal option -'
@@ -539,7 +542,6 @@
     - "error: unknown flag: --keep-going"
     - "go: go.mod requires go >= 1.22 (running go 1.20)"
     - "tar: oc: Not found in archive"
-    - 'error: no kind "Widget" is registered for version "v1beta1"'
     - "jq: error: syntax error, unexpected INVALID_CHARACTER"
     - "Unknown command verb 'launch'."
     - "/bin/sh: 0: Illegal option -z"
@@ -583,6 +585,7 @@
     - '\bmust (?:not |only )?(?:be|have|contain|match|start)\b'
     - '\bare (?:required|mandatory|mutually exclusive)\b'
     - '\bCannot (?:specify|use|set) both\b'
+    - '" is not available'
   unless:
     - "Cluster operator"
   examples:
@@ -592,6 +595,7 @@
     - "Error: the count must be odd"
     - 'fatal: [n1]: FAILED! => {"msg": "src and dest are required"}'
     - 'fatal: [n1]: FAILED! => {"msg": "Cannot specify both name and path"}'
+    - 'Error: given timezone "Mars/Olympus" is not available'
   counterexamples:
     - "Two bastions are not supported."
 
@@ -631,7 +635,7 @@
   examples:
     - "error: this release needs a pull secret"
     - 'fatal: [n1]: FAILED! => {"msg": "Logging into r.test for user a failed"}'
-    - "Error: Failed to log in to the registry"
+    - "Error: Failed to log in one of the registry."
   counterexamples:
     - 'failed to load asset "Pull Secret"'
 

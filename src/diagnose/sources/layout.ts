@@ -12,6 +12,8 @@ export interface Place {
   origin: Origin;
   /** All of it is what a service or a container logged. */
   isService?: boolean;
+  /** It is one of a must-gather's many pods. */
+  isPod?: boolean;
 }
 
 const HOST_FOLDER = /(?:^|\/)(?:hosts|watched|evidence\/bmc|control-plane|nodes)\/([^/]+)\//;
@@ -33,7 +35,8 @@ export function placeOf(path: string): Place {
   if (folder === "evidence") return { host, isService, origin: WHOLE_HOST.test(path) ? "surroundings" : "captured" };
   if (folder) return { host, isService, origin: "watched" };
   if (!isService || /openshift[_-]install[^/]*\.log$/.test(path)) return { host, origin: "own" };
-  return { host, isService, origin: IN_MUST_GATHER.test(path) && !OF_A_HOST.test(path) ? "surroundings" : "service" };
+  if (!IN_MUST_GATHER.test(path) || OF_A_HOST.test(path)) return { host, isService, origin: "service" };
+  return { host, isService, isPod: OF_A_POD.test(path), origin: "surroundings" };
 }
 
 export function isInStepFolder(path: string): boolean {

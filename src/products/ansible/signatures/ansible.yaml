@@ -10,7 +10,7 @@
     - "includes an option with an undefined variable"
     - "AnsibleUndefinedVariable"
     - '''[\w.]+'' is undefined'
-    - "(?:dict|list|HostVarsVars) object'? has no (?:attribute|element)"
+    - "(?:dict|list|int|str|unicode|bool|HostVarsVars) object'? has no (?:attribute|element)"
     - 'object of type ''\w+'' has no attribute'
     - "One or more undefined variables"
     - 'Mandatory variable \S+ not defined'
@@ -129,7 +129,7 @@
     - '"hostvars[''m9'']" is undefined'
     - "hostname contains invalid characters"
     - "Section [all:children] includes undefined group: workers"
-    - "ERROR! Specified hosts options do not match any hosts"
+    - "ERROR! Missing target hosts"
   counterexamples:
     - "Parsed inventory with ini plugin"
 
@@ -257,7 +257,7 @@
   examples:
     - '"msg": "Gentoo is not a known OS"'
     - "Unsupported OS: Gentoo"
-    - "This role is only supported on Red Hat Enterprise Linux"
+    - "This role is only supported for Red Hat hosts"
   counterexamples:
     - "OS is supported"
 
@@ -273,7 +273,6 @@
     - '\bis not a valid (?!chart repository or cannot)\w+'
     - '\bInvalid (?:value|parameter|option|setting)'
     - "Please (?:set|define|specify|provide) "
-    - '"assertion": "'
     - "AnsibleFilterError|Unexpected templating type error|An unhandled exception occurred while (?:templating|running the lookup)"
     - 'failed to look up (?:user|group)|(?:Group|User) \S+ does not exist'
     - "unbound variable"
@@ -301,7 +300,6 @@
     - "Error: 10.0.0 is not a valid address"
     - "Error: Invalid value for --count"
     - "Error: Please set the cluster's name"
-    - 'fatal: [n1]: FAILED! => {"assertion": "workers | length > 1", "evaluated_to": false}'
     - 'fatal: [n1]: FAILED! => {"msg": "Unexpected templating type error occurred on ({{ a + 1 }})"}'
     - 'fatal: [n1]: FAILED! => {"msg": "chown failed: failed to look up user core"}'
     - "./run.sh: line 9: NAME: unbound variable"
@@ -335,13 +333,16 @@
     - '\b(?:must|please|need to|requires?|invalid|unknown|unsupported|forbidden to|not possible to|only one of) [^"]{0,80}(?<![/.\w-])[a-z]+_\w+\b(?!": )'
     - '\b(?:the|your|in|to) inventory\b'
     - '\bcannot be (?:None|empty|blank|specified)\b'
+    - '"?assertion"?:(?!.*(?:\.(?:rc|stdout|stderr|status|json|stat|resources|content)\b|\bis (?:not )?(?:succe|failed)))'
   examples:
     - 'fatal: [n1]: FAILED! => {"msg": "site_domain is missing"}'
     - 'fatal: [n1]: FAILED! => {"msg": "Must specify lab_release or lab_tag"}'
     - 'fatal: [n1]: FAILED! => {"msg": "Add a bastion to the inventory"}'
     - 'fatal: [n1]: FAILED! => {"msg": "The name cannot be empty"}'
+    - 'fatal: [n1]: FAILED! => {"assertion": "workers | length > 1", "evaluated_to": false}'
   counterexamples:
     - '"stderr_lines": [], "msg": "a disk is missing"'
+    - 'fatal: [n1]: FAILED! => {"assertion": "probe.rc == 0", "evaluated_to": false}'
 
 - id: ansible-wait-ran-out
   category: unknown

@@ -31,7 +31,7 @@
   examples:
     - "ignition[812]: failed to fetch config: unsupported config version"
     - "ignition[812]: config is not valid"
-    - "failed to parse Ignition config failed"
+    - "failed to parse Ignition config: parsing Ignition config failed: unknown version"
     - "ignition[812]: invalid config version (couldn't parse)"
     - "ignition[812]: not a config (empty)"
     - "error at $.storage.files.0.path, line 9 col 13: path not absolute"
@@ -195,7 +195,6 @@
     address.
   match:
     - "timeout reached while inspecting the node"
-    - "Introspection timeout"
     - "Timeout reached while (?:waiting for callback|cleaning the node)"
     - "Failed to connect to the agent running on node"
     - "check if the ramdisk responsible for the cleaning is running"
@@ -204,7 +203,6 @@
     - 'PXE-E\d\d|TFTP (?:open timeout|error)|Could not (?:boot image|chain)|No more network devices'
   examples:
     - "could not inspect: could not inspect node, node is currently 'inspect failed', last error was 'timeout reached while inspecting the node'"
-    - "Introspection timeout"
     - "Timeout reached while waiting for callback for node 1a"
     - "Failed to connect to the agent running on node 1a for invoking command clean.get_clean_steps."
     - "Please check if the ramdisk responsible for the cleaning is running on the node."

@@ -94,6 +94,7 @@
     - '(?:^|")[a-z-]+ (?:4\.\S+ )?(?:False (?:True|False|Unknown) True|True (?:True|False) True) \d'
     - '\wController(?:Sync)?Degraded: \w'
     - 'Cluster operator \S+ Available is False'
+    - "Cluster operators [a-z, -]+ are (?:degraded|not available)"
   unless:
     - "Still waiting for the cluster"
     - "Kubelet stopped posting node status"
@@ -107,6 +108,7 @@
     - 'level=fatal msg=failed to initialize the cluster: Could not update deployment "openshift-console/downloads" (500 of 800)'
     - "authentication 4.19.3 True False True 49m"
     - "OAuthServerRouteEndpointAccessibleControllerDegraded: route not admitted"
+    - "level=error msg=failed to initialize the cluster: Cluster operators console, ingress are not available"
   counterexamples:
     - "Cluster operator monitoring Degraded is False"
 

@@ -34,11 +34,18 @@
     - "must provide bootstrap host address"
     - '(?:bootstrapInPlace|imageContentSources|imageDigestSources|capabilities|featureSet|publish|rendezvousIP|apiVersion|proxy)[\w.[\]]*: (?:Invalid|Required|Unsupported|Duplicate|Forbidden)\b'
     - 'failed to generate asset "Platform(?: Provisioning Check)?": (?:unable to (?:list|find)|no \w+ found|platform\.)'
-    - 'failed to generate asset "(?:Base Domain|Cluster Name|Platform|SSH Key|Pull Secret)": (?:EOF|interrupt|failed UserInput)'
+    - 'failed to generate asset "(?:Base Domain|Cluster Name|Platform|SSH Key|Pull Secret)": (?:EOF|interrupt|failed UserInput|Unexpected Escape|did not find any)'
     - "bootstrap host address and at least one control plane host address must be"
+    - "cluster cannot be created with (?:platform set to|bootstrapInPlace)"
+    - "missing configuration or manifest file|both AgentConfig and NMStateConfig are empty"
+    - 'number of \w+ hosts defined \(\d+\) exceeds the configured'
+    - "staticNetwork configuration is not valid|invalid NMState configurations provided"
+    - "IPI requires MachineAPI capability"
   unless:
     - 'pullSecret|additionalTrustBundle: |executable file not found|level=warn|\bWARNING\b|no such host'
     - "Attempted to gather"
+    - "dial tcp|already has record sets|in use by another cluster"
+    - '" is invalid: '
   examples:
     - 'failed to load asset "Install Config": invalid "install-config.yaml" file: networking.serviceNetwork: Required value'
     - 'level=error msg=invalid Agent Config configuration: rendezvousIP: Invalid value: "x"'
@@ -52,8 +59,38 @@
     - 'failed to generate asset "SSH Key": failed UserInput: interrupt'
     - "level=fatal msg=bootstrap host address and at least one control plane host address must be provided"
     - 'failed to generate asset "Platform Provisioning Check": platform.baremetal.hosts: not enough'
+    - "cluster cannot be created with platform set to 'none'"
+    - "level=fatal msg=both AgentConfig and NMStateConfig are empty"
+    - "the number of master hosts defined (4) exceeds the configured ControlPlane replicas (3)"
+    - "level=fatal msg=staticNetwork configuration is not valid"
+    - "level=fatal msg=IPI requires MachineAPI capability"
   counterexamples:
     - "Consuming Install Config from target directory"
+
+- id: install-input-refused
+  category: config
+  action: stop
+  weight: 32
+  summary: The installer cannot use a file in its folder, or what that file asks for.
+  fix: Correct what the quoted line names, and make the files again in an empty folder.
+  match:
+    - 'failed to load asset "'
+    - 'failed to generate asset "(?:(?:Master|Worker) Machines|Platform(?: Provisioning Check)?|Base Domain|Cloud Provider Config|NMState Config|Agent Manifests)"'
+    - "multiple manifests for group "
+    - ': No \w+ build found|base ISO for \S+ not found in release image'
+    - 'content length \(\d+\) exceeds embed area size'
+    - "invalid log-level: "
+  unless:
+    - "dial tcp|timeout|hosted zone"
+  examples:
+    - 'level=fatal msg=failed to load asset "Agent Manifests": odd'
+    - 'level=fatal msg=failed to generate asset "Master Machines": failed to fetch availability zones'
+    - "level=fatal msg=multiple manifests for group a kind B namespace c name d: a.yaml, b.yaml"
+    - "level=fatal msg=rhcos-4.15/s390x: No vmware build found"
+    - "level=fatal msg=ignition content length (300000) exceeds embed area size (262144)"
+    - 'level=fatal msg=invalid log-level: not a valid logrus Level: "x"'
+  counterexamples:
+    - 'level=fatal msg=failed to generate asset "Cluster": failed to create cluster'
 
 - id: hypervisor-setting-wrong
   category: config
@@ -71,6 +108,9 @@
     - "Unknown OS name |Unknown --os-variant"
     - "Error during SSO authentication"
     - 'InvalidClientTokenId|AuthFailure: |\(AuthFailure\)|Unable to locate credentials|AADSTS\d|no clouds\.yaml file found'
+    - 'failed to generate asset "Platform Credentials Check": (?!.*(?:dial tcp|x509))'
+    - "error loading credentials for AWS Provider|The security token included in the request is (?:invalid|expired)|SignatureDoesNotMatch: "
+    - "unable to find network provided|could not find vSphere cluster at"
   examples:
     - "error fetching virtual machine: vm 'rhcos' not found"
     - "ServerFaultCode: Cannot complete login due to an incorrect user name or password."
@@ -81,6 +121,9 @@
     - "Unknown OS name 'rhel99'. See `osinfo-query os` for valid values."
     - "Error during SSO authentication access_denied"
     - "InvalidClientTokenId: The security token included in the request is invalid."
+    - 'level=fatal msg=failed to generate asset "Platform Credentials Check": creating OpenStack session'
+    - "error loading credentials for AWS Provider: EnvAccessKeyNotFound"
+    - "failed to get vSphere network ID: unable to find network provided"
   counterexamples:
     - "vm 'rhcos' created"
 
@@ -145,6 +188,6 @@
   examples:
     - "F0301 10:00:00.0 1 bootstrap.go:47] error running MCC[BOOTSTRAP]: error parsing 99-chrony.yaml"
     - "error parsing /assets/manifests/99-chrony.yaml: bad indentation"
-    - 'unable to load file "openshift/99-chrony.yaml"'
+    - "failed to load file cluster-manifests/nmstateconfig.yaml"
   counterexamples:
     - "Writing asset: /assets/manifests/a.yaml"

@@ -106,6 +106,50 @@
   counterexamples:
     - "lookup quay.io on 10.0.0.2:53: no such host"
 
+- id: base-domain-has-no-zone
+  category: dns
+  action: stop
+  weight: 62
+  summary: The cloud account has no public DNS zone for the cluster's base domain.
+  fix: Create the zone, or correct baseDomain in install-config.yaml.
+  match:
+    - 'no public Route ?53 (?:hosted )?zones? found|no matching public DNS Zone found|could not find public zone|getting public zone for "'
+  unless:
+    - "AccessDenied|dial tcp|security token"
+  examples:
+    - "no matching public DNS Zone found"
+  counterexamples:
+    - "Creating the public zone"
+
+- id: cluster-name-taken
+  category: stale-state
+  action: stop
+  weight: 70
+  summary: The cloud's DNS zone already has records for a cluster of this name.
+  fix: Destroy the earlier cluster from its own folder, or choose another metadata.name.
+  match:
+    - "zone already has record sets for the domain of the cluster|might be in use by another cluster|Tried to create resource record set .* but it already exists"
+  examples:
+    - "record api.a.test. already exists in DNS Zone (p/z) and might be in use by another cluster, please remove it to continue"
+  counterexamples:
+    - "Creating the record sets of the cluster"
+
+- id: platform-unreachable
+  category: network
+  action: unclear
+  weight: 46
+  summary: The installer gets no answer from the platform's API, or from the server of the boot image.
+  fix: >-
+    Try the address in the quoted line with curl from this machine. Check its route, firewall and proxy settings.
+  match:
+    - 'failed to (?:generate|load) asset ".*dial tcp \S+ (?:i/o timeout|connect: connection (?:refused|timed out))'
+  unless:
+    - ":6443|lookup "
+  examples:
+    - 'level=fatal msg=failed to load asset "Install Config": Post "https://vc.lab.test/sdk": dial tcp 10.0.0.9:443: i/o timeout'
+  counterexamples:
+    - "Still waiting for the Kubernetes API: dial tcp 10.0.0.5:6443: i/o timeout"
+
 - id: installer-build-unsuitable
   category: tooling
   action: stop
@@ -119,11 +163,15 @@
     - 'exec: "(?:nmstatectl|oc|mkisofs|xorriso)": executable file not found'
     - "use the FIPS-capable installer|enable FIPS mode on the host"
     - 'platform: Invalid value: "(?:libvirt|baremetal)": must specify one of the platforms'
+    - 'failed to (?:generate asset "[^"]+": open data[/\\]|read embedded CoreOS stream metadata|unpack Terraform modules)'
+    - "this binary was incorrectly generated"
   examples:
     - 'exec: "nmstatectl": executable file not found in $PATH'
     - 'level=fatal msg=Failed while preparing to destroy cluster: no destroyers registered for "none"'
     - "target cluster is in FIPS mode, use the FIPS-capable installer binary for RHEL 9 on a host with FIPS enabled."
     - 'platform: Invalid value: "libvirt": must specify one of the platforms (aws, azure, none)'
+    - "level=fatal msg=failed to read embedded CoreOS stream metadata"
+    - "release image location is empty, this binary was incorrectly generated"
   counterexamples:
     - "Using nmstatectl 2.2"
 
@@ -152,9 +200,11 @@
   match:
     - 'loading kubeconfig: \w+ \S*auth/kubeconfig: no such file'
     - 'Failed while preparing to destroy cluster: open \S*metadata\.json: no such file'
+    - "No cluster installation directory found|no bootstrap gather bundles found in assets directory"
   examples:
     - "level=fatal msg=loading kubeconfig: stat lab/auth/kubeconfig: no such file or directory"
     - "level=fatal msg=Failed while preparing to destroy cluster: open lab/metadata.json: no such file or directory"
+    - "level=fatal msg=No cluster installation directory found"
   counterexamples:
     - "level=info msg=Skipping VM console logs gather: open metadata.json: no such file or directory"
 

@@ -66,6 +66,28 @@
   counterexamples:
     - "level=info msg=Waiting up to 30m0s for bootstrapping to complete..."
 
+- id: control-plane-incomplete
+  category: unknown
+  means: waiting
+  layer: host
+  action: unclear
+  weight: 28
+  summary: Not all control plane hosts have joined, so etcd and the operators wait. This log does not say why.
+  fix: >-
+    `oc get nodes` shows which hosts are missing. Their consoles and their kubelet journals decide.
+  match:
+    - '\d nodes are required, but only \d are available'
+    - "etcd cluster has quorum of [12] which is not fault tolerant"
+  unless:
+    - "Healthy:false"
+  clearedBy:
+    - "Cluster is initialized"
+  examples:
+    - "CheckSafeToScaleCluster 3 nodes are required, but only 2 are available"
+    - "etcd cluster has quorum of 2 which is not fault tolerant: [{Member:ID:1 Healthy:true}]"
+  counterexamples:
+    - "etcd cluster has quorum of 2 which is not fault tolerant: [{Member:ID:1 Healthy:false}]"
+
 - id: agent-bootstrap-never-completed
   category: unknown
   means: waiting
@@ -190,6 +212,7 @@
     - "Generated (?:minimal )?ISO at |PXE boot artifacts created in"
     - "Uninstallation complete!"
     - "Destroying the bootstrap resources"
+    - 'Purging asset "(?:Metadata|Terraform Variables)" from disk'
   unless:
     - "install-to-disk|coreos-installer"
   examples:
@@ -208,6 +231,7 @@
     - "level=info msg=Uninstallation complete!"
     - "level=info msg=Destroying the bootstrap resources..."
     - "Deploy complete!"
+    - 'level=debug msg=Purging asset "Metadata" from disk'
   counterexamples:
     - "Cluster is installed but degraded"
 
@@ -237,6 +261,8 @@
     - 'Stopping container \w+ with stop signal timed out'
     - "while getting AWS credentials NoCredentialProviders"
     - "pleg has yet to be successful|container runtime status check may not have completed yet"
+    # Each try of bootkube ends by removing these from under its control plane.
+    - 'open /etc/kubernetes/secrets/\S+ no such file'
   examples:
     - "level=info msg=Cluster operator insights Disabled is False with AsExpected:"
     - 'level=info msg=Skipping VM console logs gather: no gather methods registered for "none"'
@@ -258,8 +284,20 @@
     - "Stopping container 1f with stop signal timed out: timeout reached after 30 seconds"
     - "while getting AWS credentials NoCredentialProviders: no valid providers in chain."
     - "PLEG is not healthy: pleg has yet to be successful"
+    - "E0301 10:00:00.1 1 dynamic_cafile_content.go:236] key failed with : open /etc/kubernetes/secrets/a.crt: no such file or directory"
   counterexamples:
     - "level=error msg=Cluster operator ingress Degraded is True with IngressDegraded"
+
+- id: bootstrap-logs-gathered
+  category: none
+  means: collecting
+  summary: The installer gathers logs. What that script runs into is no cause.
+  match:
+    - "Pulling debug logs from the bootstrap machine"
+  examples:
+    - "level=info msg=Pulling debug logs from the bootstrap machine"
+  counterexamples:
+    - "level=info msg=Pulling VM console logs"
 
 - id: agent-validations-passed
   category: none

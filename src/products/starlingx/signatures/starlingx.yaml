@@ -9,7 +9,7 @@
     application with `system application-remove` before a replay.
   match:
     - "(?:apply|upload)-failed"
-    - 'Unexpected process termination while application-|Application \S+ failed to apply'
+    - "Unexpected process termination while application-"
     - 'Failed to apply application manifest|armada_exceptions\.\w+Exception|Application \S+ .*(?:apply|upload) (?:aborted|operation failed)'
   examples:
     - 'fatal: [localhost]: FAILED! => {"attempts": 30, "rc": 0, "stdout": "upload-failed"}'
@@ -81,7 +81,7 @@
     - "Mandatory configuration parameter external_oam_subnet is not defined."
     - "Unknown registry key: 'docker'."
     - "Registry username and password must both be specified or not at all"
-    - "lab..test is an invalid domain name."
+    - "http//r.test is an invalid URL."
     - "The number of DNS servers exceeds maximum allowable number of 3."
     - "A simplex system cannot be configured as Distributed Cloud System Controller"
     - "IPv6 minimum prefix length is 64"
