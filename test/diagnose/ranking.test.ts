@@ -307,6 +307,8 @@ describe("vocabulary is taken from the error alone", () => {
     ["a host's name", fatal("haproxy.vlan", "The gizmo jammed")],
     ["the hosts of a summary", lines("Failure summary:", "  1. Hosts: dnsmasq.lab", "     Message: The gizmo jammed")],
     ["what the installer was making", `${ASSETS}: the gizmo jammed`],
+    ["a folder's name", fatal("n1", "could not polish /home/dev/redfish-lab/a.yaml")],
+    ["a command's first words", 'fatal: [n1]: FAILED! => {"stderr": "it jammed", "stdout": "Using the CA bundle"}'],
     ["the name of a kind of manifest", "level=fatal msg=failed to polish the NMStateConfig"],
     ["what a failed command listed", lines("n1 | FAILED | rc=3 >>", "tcp 0 0 0.0.0.0:22 LISTEN 9/sshd")],
   ])("not from %s", async (_, log) => expect((await diagnoseText(log)).category).toBe("unknown"));
@@ -383,6 +385,17 @@ describe("the installer", () => {
     expect(await idOf(lines(network, TIMEOUT))).toBe("network-operator-down");
     expect(await idOf(lines(tooFew, network, TIMEOUT))).toBe("control-plane-incomplete");
     expect(await idOf(lines(tooFew, `level=error msg=${NO_SPACE}`, TIMEOUT))).toBe("disk-full");
+  });
+
+  test("has no add-on operator to blame while the bootstrap is not complete", async () => {
+    const olm = "level=error msg=ClusterServiceVersion a/packageserver observed in phase Failed";
+    expect(await idOf(lines(olm, TIMEOUT))).toBe("bootstrap-never-completed");
+    expect(await idOf(lines(olm, "level=error msg=failed to initialize the cluster"))).toBe("helm-release-failed");
+  });
+
+  test("is not blamed for the retries of the controllers whose lines it passes on", async () => {
+    const retry = 'level=debug msg="E0101 10:00:00.1 9 a.go:1] failed calling webhook a: connection refused"';
+    expect(await idOf(lines(retry, TIMEOUT))).toBe("bootstrap-never-completed");
   });
 
   test("has a debug line that is one to its end, however long", async () => {

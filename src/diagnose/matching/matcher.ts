@@ -30,6 +30,10 @@ const BYSTANDER = new RegExp(
   [
     // The fields of a task's result that echo its input or a server's records.
     String.raw`"(?!(?:msg|message|(?:module_)?std(?:err|out)|cmd|url|reason|response|description|\w*error|status_info|exception|content|body|details?|assertion)")[\w.-]+": ?"[^"]*"`,
+    // The first line of a command's output, which shares its message with the error before it.
+    '"stdout": ?"(?![^"]*(?:err|fail|fatal|not? |unable|already))[^"]*',
+    // The folders that people have named.
+    String.raw`(?<=/(?:home|root|opt|srv|tmp|Users)/)[^\s"':]+(?=/)`,
     // The names of the hosts that failed.
     String.raw`(?<=(?:fatal|failed): )\[[^\]]+\]|^\S+(?= \| [A-Z]{6})|^(?:\d+\. )?Hosts: .*`,
     // The installer names all that it was making.
@@ -106,7 +110,7 @@ export function createMatcher(signatures: Signature[], literals = literalsOf(sig
     match(message) {
       const matches: Match[] = [];
       let telling: string | undefined;
-      const tellingPart = (): string => (telling ??= message.replace(BYSTANDER, ({ length }) => " ".repeat(length)));
+      const tellingPart = (): string => (telling ??= message.replace(BYSTANDER, ({ length }) => "-".repeat(length)));
       for (const pattern of index.valuesIn(message)) {
         const rule = pattern === NO_PATTERN ? undefined : ruleOf(pattern);
         if (!rule || matches.some(({ signature, role }) => signature === rule.signature && role === rule.role))

@@ -26,7 +26,7 @@ function depthOf({ signature, course }: Candidate): number {
 /** Without the waits that a symptom in a layer under them explains, such as those of operators that lack their nodes. */
 export function withoutConsequences(candidates: Candidate[]): Candidate[] {
   const depth = Math.min(...candidates.filter(({ signature }) => isSymptom(signature) && signature.layer).map(depthOf));
-  const onlyWaits = (one: Candidate): boolean => isWaiting(one) || LAYERS[depthOf(one)] === "rest";
+  const onlyWaits = (one: Candidate): boolean => isWaiting(one) || one.signature.action === "repeat";
   return candidates.filter((one) => !(depthOf(one) > depth && onlyWaits(one)));
 }
 

@@ -15,7 +15,7 @@
     - "Status code was 409 and not(?!.*(?:redfish|already exists))"
     - "No API token found for service account"
   unless:
-    - '(?:^| )[IWE]\d{4} \d\d:|Reconciler error|level=(?:info|debug|warn)'
+    - '(?:^|[ "=])[IWE]\d{4} \d\d:|Reconciler error|level=(?:info|debug|warn)'
   examples:
     - 'Error from server (Conflict): Operation cannot be fulfilled on configmaps "x": the object has been modified'
     - 'Failed to patch object: {"kind":"Status","status":"Failure","reason":"Conflict","code":409}'
@@ -249,7 +249,7 @@
     - "unable to validate against any security context constraint"
     - 'User "?[\w:@.-]+"? cannot (?:create|get|list|patch|update|delete) '
   unless:
-    - '(?:^| )[IWE]\d{4} \d\d:|User "system:(?:anonymous|kube-|node)'
+    - '(?:^|[ "=])[IWE]\d{4} \d\d:|User "system:(?:anonymous|kube-|node)'
   examples:
     - "error: You must be logged in to the server (Unauthorized)"
     - 'Error from server (Forbidden): pods is forbidden: User "dev" cannot list resource "pods"'
@@ -276,6 +276,8 @@
     - 'APIService \S+ (?:is )?(?:not available|FailedDiscoveryCheck)|unable to retrieve the complete list of server APIs'
     - 'Error: release \S+ failed|HelmRelease \S+ (?:is )?(?:not ready|failed)'
     - "Internal error occurred: failed calling"
+  unless:
+    - 'level=debug msg="?[IWE]\d{4} '
   examples:
     - "Error: INSTALLATION FAILED: timed out waiting for the condition"
     - "Helm install failed for release demo/web"
@@ -349,7 +351,7 @@
   match:
     - 'failed calling (?:admission )?webhook.*(?:no endpoints available|connection refused|unknown authority|deadline exceeded|service "\S+ not found|EOF)'
   unless:
-    - '(?:^| )[IWE]\d{4} \d\d:|Cluster operator'
+    - '(?:^|[ "=])[IWE]\d{4} \d\d:|Cluster operator'
   examples:
     - 'Internal error occurred: failed calling webhook "check.lab.test": failed to call webhook: Post "https://check.lab.svc:443/validate": no endpoints available for service "check"'
   counterexamples:

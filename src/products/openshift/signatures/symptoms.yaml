@@ -43,6 +43,7 @@
 - id: bootstrap-never-completed
   category: unknown
   means: waiting
+  layer: etcd
   action: unclear
   weight: 14
   summary: Bootstrapping did not complete, and this log does not say why.
