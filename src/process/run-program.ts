@@ -1,3 +1,7 @@
+import { type ChildProcessByStdio, spawn } from "node:child_process";
+import { once } from "node:events";
+import type { Readable, Writable } from "node:stream";
+import { codeOf } from "../model/errors.ts";
 import { signalGroup } from "./process-tree.ts";
 import { timerDelay } from "./timers.ts";
 
@@ -34,23 +38,18 @@ export async function runProgram(
   [program = "", ...args]: string[],
   options: ProgramOptions = {},
 ): Promise<ProgramResult> {
-  const { execa } = await import("execa");
   const { cwd, env, stdin, timeoutSeconds, signal } = options;
-  const input = stdin === undefined ? ({ stdin: "ignore" } as const) : { input: stdin };
-  const child = execa(program, args, {
-    cwd,
-    env,
-    extendEnv: !env,
-    ...input,
-    detached: true,
-    buffer: false,
-    reject: false,
-  });
-  const { pid } = child;
-  if (pid === undefined) {
-    const { code } = await child;
-    return { exitCode: undefined, stdout: "", stderr: `cannot start ${program}: ${code}`, timedOut: false };
+  let child: ChildProcessByStdio<Writable | null, Readable, Readable>;
+  try {
+    const input = stdin === undefined ? "ignore" : "pipe";
+    child = spawn(program, args, { cwd, env, detached: true, stdio: [input, "pipe", "pipe"] }) as typeof child;
+    await once(child, "spawn");
+  } catch (error) {
+    return { exitCode: undefined, stdout: "", stderr: `cannot start ${program}: ${codeOf(error)}`, timedOut: false };
   }
+  const pid = child.pid as number;
+  // A program need not read its input.
+  child.stdin?.on("error", () => {}).end(stdin);
 
   let timedOut = false;
   const kill = (): void => signalGroup(pid, "SIGKILL");

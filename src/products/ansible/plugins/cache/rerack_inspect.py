@@ -6,6 +6,8 @@ before the playbook, and because a check must not touch the user's own cache. It
 
 from __future__ import absolute_import
 
+import atexit
+import gc
 import json
 import os
 import sys
@@ -45,6 +47,11 @@ def run_and_describe(executor):
         sys.stdout.write("\n" + MARK + json.dumps(description) + "\n")
         sys.stdout.flush()
 
+
+# This process only loads and leaves, so the hunt for garbage, a fifth of its time, is for nothing.
+gc.disable()
+if hasattr(gc, "freeze"):
+    atexit.register(gc.freeze)
 
 Playbook.load = staticmethod(load_and_keep_playbook)
 DataLoader.load_from_file = rerack_description.load_and_keep_file
