@@ -7,6 +7,11 @@ export default defineConfig({
     // Tests run real programs, and assert nothing about speed.
     testTimeout: 180_000,
     hookTimeout: 180_000,
-    maxWorkers: 3,
+    // Most of them wait for a program, so more run than there are cores.
+    maxWorkers: 4,
+    // A worker loads the source once. A test therefore leaves no mock or setting behind.
+    isolate: false,
+    restoreMocks: true,
+    unstubEnvs: true,
   },
 });

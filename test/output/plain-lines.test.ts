@@ -1,9 +1,12 @@
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
+import * as clock from "../../src/model/clock.ts";
 import { createPlainLines } from "../../src/output/plain-lines.ts";
 import { DNS_FAILURE, recordRun, START } from "./recording.ts";
 
-vi.mock("../../src/model/clock.ts", () => ({ now: () => Date.now() }));
-beforeEach(() => vi.useFakeTimers({ now: START }));
+beforeEach(() => {
+  vi.useFakeTimers({ now: START });
+  vi.spyOn(clock, "now").mockImplementation(() => Date.now());
+});
 afterEach(() => vi.useRealTimers());
 
 function follow(steps, start = {}) {

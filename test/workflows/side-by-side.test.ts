@@ -1,6 +1,6 @@
 // The workflows as a library: no command line, and nothing taken from this process.
 import { existsSync } from "node:fs";
-import { expect, onTestFinished, test, vi } from "vitest";
+import { expect, test, vi } from "vitest";
 import { readYamlFile } from "../../src/formats/yaml/file.ts";
 import { storedRuns } from "../../src/store/summaries.ts";
 import { checkPlan } from "../../src/workflows/check.ts";
@@ -28,7 +28,6 @@ function labOf(plan, env = {}) {
 
 function spyOnStreams() {
   const spies = [process.stdout, process.stderr].map((stream) => vi.spyOn(stream, "write"));
-  onTestFinished(() => vi.restoreAllMocks());
   return () => spies.flatMap((spy) => spy.mock.calls);
 }
 
