@@ -161,3 +161,10 @@ test("--baseline is repeatable, goes with a pipe, and refuses what is no log", a
     stderr: expect.stringContaining("There is no file or folder none.log"),
   });
 });
+
+test("the same words at another level are another line, however often they came before", () => {
+  const log = printed(
+    lines("level=info msg=the gizmo turned", "level=info msg=the gizmo turned", "level=error msg=the gizmo turned"),
+  );
+  expect(log.lines.map(({ count }) => count)).toEqual([2, 1]);
+});

@@ -37,6 +37,12 @@ export interface LineCollector {
   end(): PrintedLog;
 }
 
+interface Remembered extends Pick<LogRecord, "level"> {
+  shape: Shape;
+  values: number;
+}
+
+const MOST_REMEMBERED = 1000;
 /** Of one log. Beyond it, the shapes of its middle give way to those of its end. */
 const MOST_SHAPES = 20_000;
 const LONGEST_LINE = 4000;
@@ -48,6 +54,8 @@ const SAYS_NOTHING = /^(?:\S+\s+: ok=\d|PLAY RECAP|NO MORE HOSTS LEFT|[A-Z][a-z]
 /** `since`: a host's lines from before this time, in seconds on its clock, are left out. */
 export function collectLines(source: { file: string; path: string }, secrets: Secrets, since?: number): LineCollector {
   const lines = new Map<number, PrintedLine>();
+  // A step that floods its log mostly repeats itself.
+  const remembered = new Map<string, Remembered>();
   // A step's script may run many commands, and all of them are this run's.
   const commandOf = isInStepFolder(source.path) ? () => 0 : createCommandCounter();
   const end: PrintedLog["end"] = { line: 0 };
@@ -69,10 +77,19 @@ export function collectLines(source: { file: string; path: string }, secrets: Se
     if (!isOld && !SAYS_NOTHING.test(record.body)) note(record);
   }
 
+  function rememberedOf(record: LogRecord): Remembered {
+    const { body, level } = record;
+    const known = remembered.get(body);
+    if (known && known.level === level) return known;
+    if (remembered.size === MOST_REMEMBERED) remembered.clear();
+    const fresh = { level, shape: shapeOf(record), values: valuesOf(record) };
+    remembered.set(body, fresh);
+    return fresh;
+  }
+
   function note(record: LogRecord): void {
-    const shape = shapeOf(record);
+    const { shape, values } = rememberedOf(record);
     if (shape.words.every((word) => word === "0")) return;
-    const values = valuesOf(record);
     const known = lines.get(shape.hash);
     if (known && !known.isEarlier) {
       known.count++;
