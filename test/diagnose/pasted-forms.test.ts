@@ -3,6 +3,8 @@ import { expect, test } from "vitest";
 import { foldLiteral, indexLiterals, sortLiterals } from "../../src/diagnose/matching/literal-index.ts";
 import { requiredLiterals } from "../../src/diagnose/matching/pattern.ts";
 import { rememberSigns } from "../../src/diagnose/reading/line-signs.ts";
+import { createLogReader } from "../../src/diagnose/reading/log-reader.ts";
+import { readRecords } from "../../src/diagnose/records/read-records.ts";
 import { journalExportAsText } from "../../src/formats/journal-export.ts";
 import { chunksOf, diagnoseText, scan, signatures } from "./support.ts";
 
@@ -180,9 +182,34 @@ test("a long log gives the answer of its end, whatever was skipped on the way", 
   const passed = "TASK [a] ***\nok: [n1]\nskipping: [n2]\n".repeat(1000);
   const start = `PLAY [all] ***\n${passed}`;
   const failed = await diagnoseText(
-    `${start}TASK [Pull the images] ***\nok: [n2]\nfatal: [n1]: FAILED! => {"rc": 1}\n${passed.replaceAll("n1", "n3")}`,
+    `${start}TASK [Download images] ***\nok: [n2]\nfatal: [n1]: FAILED! => {"rc": 1}\n${passed.replaceAll("n1", "n3")}`,
   );
   expect(failed).toMatchObject({ id: "image-pull-failed", evidence: [{ line: 3004, host: "n1" }] });
   expect((await diagnoseText(start)).id).toBe("no-failure");
   expect((await diagnoseText(`${start}TASK [b] ***\n`)).id).toBe("ansible-unfinished");
+});
+
+test("an overlong line gives what the same text gives when none of it is skipped", async () => {
+  const routine = "Mar 03 10:00:07 m0 systemd[1]: Started crio-conmon-1f.scope. ";
+  const parts = fc.constantFrom(
+    "write /var/a: no space left on device",
+    "level=debug msg=lookup api.a.test: no such host",
+    "could not polish /dev/sdb",
+    'TASK [a] *** fatal: [n1]: FAILED! => {"msg": "the gizmo jammed"}',
+    "...ignoring",
+    "level=info msg=Install complete!",
+  );
+  const found = ({ tallies, success }) => ({
+    tallies: tallies.map(({ signature, count, hits }) => [signature.id, count, hits.map(({ severity }) => severity)]),
+    hasSucceeded: Boolean(success),
+  });
+  await fc.assert(
+    fc.asyncProperty(fc.array(fc.tuple(fc.nat(2500), parts), { minLength: 4, maxLength: 8 }), async (pairs) => {
+      const text = pairs.map(([gap, part]) => `${routine.repeat(gap)}${part} `).join("") + routine.repeat(5000);
+      const reader = createLogReader(signatures.all());
+      const whole = reader.end(await readRecords(chunksOf(text), { ...reader, selectStretches: undefined }));
+      expect(found(await scan(text))).toEqual(found(whole));
+    }),
+    { seed: 20_260_101, numRuns: 12 },
+  );
 });

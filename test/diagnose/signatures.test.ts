@@ -9,6 +9,13 @@ import { diagnoseText } from "./support.ts";
 
 const builtIn = builtInSignatureFiles().flatMap((file) => readSignatureFile(file).map(({ signature }) => signature));
 
+/** A topic that is never named stands beside an `unknown`. */
+function bestOf(diagnosis, signature) {
+  if (!isHint(signature) || signature.weight > 11) return diagnosis;
+  expect(diagnosis.category, diagnosis.evidence[0]?.text).toBe("unknown");
+  return diagnosis.others.find(({ category }) => category !== "unknown");
+}
+
 describe("the built-in signatures", () => {
   test("have ids of their own", () => {
     const ids = builtIn.map(({ id }) => id);
@@ -45,10 +52,11 @@ describe("the built-in signatures", () => {
   test("name the same cause inside the result of a task on localhost", async () => {
     const causes = builtIn.filter(({ category }) => category !== "none" && category !== "unknown");
     const changed = [];
-    for (const { category, examples } of causes) {
+    for (const signature of causes) {
+      const { category, examples } = signature;
       for (const msg of examples.filter((example) => !/^fatal: |\n/.test(example))) {
         const result = `fatal: [localhost]: FAILED! => {"msg": ${JSON.stringify(msg)}, "warnings": []}`;
-        if ((await diagnoseText(result)).category !== category) changed.push(msg);
+        if (bestOf(await diagnoseText(result), signature)?.category !== category) changed.push(msg);
       }
     }
     expect(changed).toEqual([]);
@@ -59,7 +67,7 @@ describe("the built-in signatures", () => {
     "$id outranks the others on its examples",
     async (signature) => {
       for (const example of signature.examples) {
-        const { id } = await diagnoseText(example, { failed: true });
+        const { id } = bestOf(await diagnoseText(example, { failed: true }), signature);
         expect(signature.means === "failure" ? id.slice(0, -7) : id, example).toBe(signature.id);
       }
     },

@@ -18,6 +18,8 @@ export interface Matcher {
   literals: string[];
   /** The `SIGNS` of the line from `start` to `end`. A literal may begin before it, at `from`. */
   signsIn(bytes: Uint8Array, from: number, start: number, end: number): number;
+  /** The same for a stretch inside a line, where the name of systemd does not say who logged it. */
+  signsInside: Matcher["signsIn"];
   /** What one message matches. On a harmless one, only that it is harmless, and what it clears. */
   match(message: string): Match[];
   matchTask(name: string): Signature[];
@@ -86,6 +88,9 @@ export function literalsOf(signatures: Signature[]): MatcherLiterals {
 
 export function createMatcher(signatures: Signature[], literals = literalsOf(signatures)): Matcher {
   const index = indexLiterals(literals);
+  let inside: typeof index | undefined;
+  const withoutUnits = (kinds: number, at: number): number =>
+    UNIT_LITERALS.some((text) => foldLiteral(text) === literals.texts[at]) ? kinds & ~SIGNS.structure : kinds;
   // Most patterns never meet a line that holds their literal.
   const rules = new Map<number, Rule>();
   const exclusions = new Map<Signature, Rule["isExcluded"]>();
@@ -107,6 +112,10 @@ export function createMatcher(signatures: Signature[], literals = literalsOf(sig
   return {
     literals: literals.texts,
     signsIn: index.kindsIn,
+    signsInside(bytes, from, start, end) {
+      inside ??= indexLiterals({ ...literals, kinds: literals.kinds.map(withoutUnits) });
+      return inside.kindsIn(bytes, from, start, end);
+    },
     match(message) {
       const matches: Match[] = [];
       let telling: string | undefined;

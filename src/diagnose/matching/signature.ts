@@ -3,12 +3,12 @@ import type { Action, Category, Confidence, EvidenceLine, Finding } from "../../
 /**
  * `harmless` silences the line, `progress` and `success` also all before it. `waiting` lets the hosts' own logs explain
  * the failure. `failure` is any error, which only its text tells from others. After `collecting`, debug lines are the
- * output of a script that gathers logs.
+ * output of a script that gathers logs. What is `missing` may be what a failed task just before should have made.
  */
 export const MEANINGS = {
   none: ["harmless", "progress", "success", "collecting"],
   unknown: ["waiting", "failure"],
-  cause: ["waiting"],
+  cause: ["waiting", "missing"],
 } as const;
 type Meaning = (typeof MEANINGS)[keyof typeof MEANINGS][number];
 
@@ -45,7 +45,7 @@ export const DEFAULT_WEIGHT = 70;
 /** A cause must score this much to be named. */
 export const NAMED = 30;
 
-/** A hint is mere vocabulary. It counts only within an error message. */
+/** A hint is mere vocabulary. It counts only within an error message, and with a weight up to 11 is never named. */
 export function isHint({ category, weight = DEFAULT_WEIGHT }: Signature): boolean {
   return category !== "unknown" && category !== "none" && weight < NAMED;
 }

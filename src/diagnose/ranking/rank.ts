@@ -38,7 +38,7 @@ export function rank(logs: ReadLog[], { failed, state }: Circumstances): Diagnos
   const hosts = state.health && !failed ? [] : having("host").sort(byScore);
   const succeeded = logs.find(({ success, origin }) => success && (origin === "own" || origin === "service"));
 
-  const hasFailed = failed || step.some((one) => showsFailure(one) && (!state.health || isFatal(one)));
+  const hasFailed = failed || step.some((one) => showsFailure(one) && (!state.health || outweighsHealth(one)));
   // In a bundle, single services end in errors although the install as a whole got through.
   const isTroubled = succeeded
     ? hosts.some(({ log, course }) => log.success && course?.death)
@@ -46,7 +46,10 @@ export function rank(logs: ReadLog[], { failed, state }: Circumstances): Diagnos
   if (!hasFailed && !isTroubled) return { ...noFailure(succeeded, state), others: [] };
 
   const superseded = failed ? withDecidingFailure(having("superseded")).sort(byScore) : [];
-  const own = causesIn(step, failed || step.some(endsInError) ? NAMED : SELF_EVIDENT);
+  const ended = new Set(step.filter(endsCommand).map(({ log }) => log));
+  const own = causesIn(step, failed || step.some(endsInError) ? NAMED : SELF_EVIDENT).filter(
+    ({ signature, log }) => failed || ended.has(log) || !isHint(signature),
+  );
   const isExplained = own.some((cause) => !isHint(cause.signature));
   const earlier = isExplained ? [] : causesIn(superseded, SELF_EVIDENT);
   const isSilent = step.length === 0 && !logs.some((log) => log.origin === "captured" || log.origin === "surroundings");
@@ -67,11 +70,14 @@ export function rank(logs: ReadLog[], { failed, state }: Circumstances): Diagnos
   const rest = [...having("step"), ...hosts, ...having("aside")]
     .sort(byScore)
     .filter((one) => isWorthMention(one, shown));
+  const guesses = best ? [] : step.filter((one) => isHint(one.signature) && !isChatter(one, step));
   const history = having("history").filter((one) => isWorthMention(one, undefined) && one.score >= SELF_EVIDENT);
   const tasks = failedTasks(having("step"));
   return {
     ...verdict,
-    others: [...alsoFound, ...findingsOf(rest)].filter(({ id }) => id !== verdict.id).slice(0, MAX_OTHERS),
+    others: [...alsoFound, ...findingsOf([...rest, ...guesses].sort(byScore))]
+      .filter(({ id }) => id !== verdict.id)
+      .slice(0, MAX_OTHERS),
     ...(history.length > 0 && { history: findingsOf(history.sort(byScore)) }),
     ...(tasks && { tasks }),
   };
@@ -85,10 +91,11 @@ function causesIn(candidates: Candidate[], least: number): Candidate[] {
 function admit(own: Candidate[], hosts: Candidate[], step: Candidate[], wasWaiting: boolean): Candidate[] {
   const [best] = own.toSorted(byScore);
   if (best && isClear(best)) return own;
-  const isAdmitted = ({ log, score, course, hits }: Candidate): boolean => {
+  const isAdmitted = ({ signature, log, score, course, hits }: Candidate): boolean => {
     // What was pasted into one log with the step's output is part of its story.
     const isBeside = log.origin === "own" && (step.length === 0 || step.some((one) => one.log === log));
     const isLastWord = course?.death !== undefined || hits.some(isError);
+    if (isHint(signature) && !course?.death && !hits.some(({ severity }) => severity === "fatal")) return false;
     const least = (isBeside || (log.origin === "service" && step.length === 0)) && isLastWord ? NAMED : SELF_EVIDENT;
     return score >= least && (wasWaiting || log.origin === "watched" || (isBeside && course !== undefined));
   };
@@ -111,6 +118,15 @@ function isChatter({ signature, hits }: Candidate, beside: Candidate[]): boolean
 function endsInError(candidate: Candidate): boolean {
   const isClosing = candidate.hits.some(({ severity }) => severity === "closing");
   return isClosing || isFatal(candidate) || (isSymptom(candidate.signature) && isWaiting(candidate));
+}
+
+/** A task failed, or the log's last words are an error. One in its middle may be a helper's, after which all went on. */
+function endsCommand({ failure, hits, log }: Candidate): boolean {
+  return failure !== undefined || hits.some((hit) => isError(hit) && log.lines - hit.line < LAST_LINES);
+}
+
+function outweighsHealth(candidate: Candidate): boolean {
+  return isFatal(candidate) && (endsCommand(candidate) || !isVague(candidate.signature));
 }
 
 function showsFailure(candidate: Candidate): boolean {

@@ -19,9 +19,9 @@ export const ANSIBLE_LITERALS = [
 export const TASK_LITERALS = ["task[", "handler["];
 export const PASSED_LITERALS = ["ok:[", "changed:[", "skipping:["];
 
-/** With -vvv, a result that takes many lines repeats the task's arguments under this one. */
-export const ARGUMENTS = /^ +"?invocation"?:(?: \{)?\s*$/;
-export const ARGUMENTS_LITERALS = ["invocation"];
+/** A result that takes many lines has the task's arguments, or Ansible's advice, under this one. */
+export const ARGUMENTS = /^ +"?(?:invocation|warnings|deprecations)"?:(?: [{[])?\s*$/;
+export const ARGUMENTS_LITERALS = ["invocation", "warnings:", "deprecations:"];
 
 /** With -vvv, Ansible tells of each connection, and calls every exit code but 0 a failure to connect. */
 export const CONNECTION_TRACE = /^<[\w.:-]+> (?:\(\d+, |Failed to connect|ESTABLISH |SSH: |EXEC |PUT |FETCH )/;

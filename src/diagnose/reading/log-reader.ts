@@ -56,6 +56,8 @@ class Stretch {
   awaited?: { record: LogRecord; message: Message };
   lastRow?: Hit;
   isCollecting = false;
+  /** Between a task's exception and its result. Ansible folds a warning into several lines. */
+  isInWarning = false;
 }
 
 /** What was worked out for one log serves the next. */
@@ -142,7 +144,7 @@ export function createLogReader(matcher: Matcher, isServiceLog = false): LogRead
       startOver(hit);
       if (signature.means === "progress") [stretch.success, lent] = [undefined, []];
     } else if (signature.category !== "none") {
-      if (stretch.isCollecting && AT_DEBUG_LEVEL.test(message.text)) return;
+      if (stretch.isInWarning || (stretch.isCollecting && AT_DEBUG_LEVEL.test(message.text))) return;
       const isRecap = message.mark?.kind === "recap-row";
       const severity = failed ? match.severityInFailure : isRecap ? "plain" : isAside ? "aside" : match.severity;
       const hit = hitOf(record, message, index, severity);
@@ -160,7 +162,8 @@ export function createLogReader(matcher: Matcher, isServiceLog = false): LogRead
 
   function isArgument({ text }: LogRecord): boolean {
     const indent = text.search(/\S/);
-    if (argumentsIndent !== undefined && indent > argumentsIndent) return true;
+    // YAML need not indent a list.
+    if (argumentsIndent !== undefined && indent + Number(text.startsWith("- ", indent)) > argumentsIndent) return true;
     argumentsIndent = ARGUMENTS.test(text) ? indent : undefined;
     return false;
   }
@@ -173,6 +176,7 @@ export function createLogReader(matcher: Matcher, isServiceLog = false): LogRead
     const isAwaited = mark.kind === "retrying" || (mark.kind === "task" && playbook.hasPlay && !mark.isPlay);
     if (mark.kind !== "warning") stretch.awaited = isAwaited ? { record, message } : undefined;
     if (mark.kind === "retrying") hasResult = false;
+    stretch.isInWarning = mark.kind === "warning" && playbook.current !== undefined;
     if (mark.kind === "recap-row") stretch.lastRow = hitOf(record, message, 0, "plain");
     const isSummarized = mark.kind === "summarized" && playbook.current?.failure.kind === "summary";
     const task = mark.kind === "failed" ? playbook.task : isSummarized ? mark.name : undefined;
@@ -211,7 +215,7 @@ export function createLogReader(matcher: Matcher, isServiceLog = false): LogRead
     // While tasks pass, they matter only as the heading of a failure to come, or to show that a host went on.
     if (signs & (SIGNS.structure | SIGNS.cause)) return "read";
     const since = playbook.tasksSinceFailure();
-    if (signs & SIGNS.task) return since <= LONGEST_RESCUE ? "read" : "if-latest";
+    if (signs & SIGNS.task) return since <= LONGEST_RESCUE || playbook.hasJustIgnored() ? "read" : "if-latest";
     return signs & SIGNS.passed && since <= FIRST_TASKS_OF_A_RESCUE ? "read" : "skip";
   }
 
@@ -248,6 +252,15 @@ export function createLogReader(matcher: Matcher, isServiceLog = false): LogRead
       if ((record.line > LONGEST_PASTE || isServiceLog) && (!isInFailure || record.stamp)) return;
       for (const message of meaningOfFolds(folds(), matcher))
         for (const match of message.matches) note(match, message, record, death);
+    },
+    selectStretches(piece) {
+      // Vocabulary by itself counts only in a failed task's result, or in an entry that starts as an error.
+      let mayBeError = stretch.playbook.current !== undefined;
+      return (from, start, end) => {
+        const found = matcher.signsInside(piece, from, start, end);
+        mayBeError ||= (found & SIGNS.structure) !== 0 || (start === 0 && (found & SIGNS.symptom) !== 0);
+        return found !== 0 && (mayBeError || found !== SIGNS.hint);
+      };
     },
     needsTimes: () => stretch.services.tallies().length > 0,
     end(extent) {

@@ -1,4 +1,5 @@
 // The state of one run of ansible-playbook: which hosts failed in which task, and whether they went on.
+import { isHint } from "../matching/signature.ts";
 import { type AnsibleMark, type RecapRow, recapRowsIn } from "./ansible-output.ts";
 import type { Tallies, TaskFailure } from "./hits.ts";
 
@@ -7,10 +8,17 @@ const MAX_FAILURES = 2000;
 /** A rescue that gives up does so within this many tasks. */
 export const LONGEST_RESCUE = 25;
 
+/** A task that misses what an ignored one should have made comes within this many tasks. */
+const LONGEST_AFTERMATH = 3;
+/** What a task that is meant to fail finds out: that a program, file or package is not there, or already is. */
+const ANSWERS_OF_A_PROBE = ["tooling", "config", "package", "stale-state", "unknown"];
+
 export interface OpenFailure {
   failure: TaskFailure;
   tallies: Tallies;
   taskNumber: number;
+  /** The same host's failure just before, which was ignored. */
+  ignored?: OpenFailure;
 }
 
 export class Playbook {
@@ -25,6 +33,8 @@ export class Playbook {
   #failures: OpenFailure[] = [];
   readonly #latest = new Map<string, OpenFailure>();
   readonly #rows = new Map<string, RecapRow>();
+  readonly #ignored = new Map<string, OpenFailure>();
+  #lastIgnoredTask = Number.NEGATIVE_INFINITY;
   #taskNumber = 0;
   #lastHost = "";
 
@@ -81,7 +91,11 @@ export class Playbook {
     return this.#taskNumber - (this.#failures.at(-1)?.taskNumber ?? Number.NEGATIVE_INFINITY);
   }
 
-  /** The failures that were not ignored, judged by the recap where there is one. */
+  hasJustIgnored(): boolean {
+    return this.#taskNumber - this.#lastIgnoredTask <= LONGEST_AFTERMATH;
+  }
+
+  /** The failures that were not ignored or that explain a missing file, judged by the recap where there is one. */
   failures(): OpenFailure[] {
     for (const one of this.#failures) {
       const { failure } = one;
@@ -92,7 +106,12 @@ export class Playbook {
       if (!row.hasFailed) failure.wasSurvived = true;
       else if (row.rescued === 0 || this.#latest.get(failure.host) === one) failure.wasSurvived = false;
     }
-    return this.#failures;
+    return this.#failures.flatMap((one) => {
+      const { failure, tallies, ignored } = one;
+      if (!ignored || ![...tallies.keys()].some(({ means }) => means === "missing")) return one;
+      failure.follows ??= ignored.failure;
+      return [ignored, one];
+    });
   }
 
   /** It came to its recap and nothing stands against that. A paste may lack the row of the host that failed. */
@@ -121,6 +140,8 @@ export class Playbook {
     }
     const opened = this.#isUnclaimed() && this.current ? this.current : this.#open("task");
     opened.failure.host = host;
+    const ignored = this.#ignored.get(host);
+    if (ignored && this.#taskNumber - ignored.taskNumber <= LONGEST_AFTERMATH) opened.ignored = ignored;
     if (earlier && this.#taskNumber - earlier.taskNumber <= LONGEST_RESCUE) opened.failure.follows = earlier.failure;
     if (earlier) earlier.failure.follows = undefined;
     if (earlier || this.#latest.size < MAX_FAILURES) this.#latest.set(host, opened);
@@ -136,10 +157,21 @@ export class Playbook {
   #ignore(): void {
     const isOfThisTask = ({ taskNumber }: OpenFailure): boolean => taskNumber === this.#taskNumber;
     const own = this.#latest.get(this.#lastHost);
-    const host = (own && isOfThisTask(own) ? own : this.#failures.findLast(isOfThisTask))?.failure.host;
+    const ignored = own && isOfThisTask(own) ? own : this.#failures.findLast(isOfThisTask);
+    const host = ignored?.failure.host;
+    if (ignored && host) this.#keepIgnored(host, ignored);
     this.#failures = this.#failures.filter((one) => !isOfThisTask(one) || one.failure.host !== host);
     this.#latest.delete(host ?? "");
     this.current = undefined;
+  }
+
+  #keepIgnored(host: string, { failure, tallies, taskNumber }: OpenFailure): void {
+    const faults = [...tallies].filter(([one]) => !isHint(one) && !ANSWERS_OF_A_PROBE.includes(one.category));
+    if (faults.length === 0) return;
+    if (!this.hasJustIgnored()) this.#ignored.clear();
+    this.#lastIgnoredTask = taskNumber;
+    if (this.#ignored.size < MAX_FAILURES)
+      this.#ignored.set(host, { failure: { ...failure, wasSurvived: true }, tallies: new Map(faults), taskNumber });
   }
 
   /** An error that Ansible printed ahead of a result, and that no host's result has followed yet. */

@@ -4,12 +4,12 @@ import type { LogRecord } from "./record.ts";
 /** The folded texts by which the lines below are found. */
 export const COMMAND_LITERALS = [
   ...["openshiftinstaller", "play[", "playrecap", "error!", "[error]:", "playbook:"],
-  ...["success=", "changedrc=", "--reboot--", "--boot", "linuxversion"],
+  ...["success=", "successrc=", "changed=", "changedrc=", "--reboot--", "--boot", "linuxversion"],
 ];
 
 const SIGN = new RegExp(
   `^(?:${[
-    String.raw`(OpenShift Installer (?:v?\d|unreleased)|-- (?:Reboot|Boot \w+) --)`,
+    String.raw`(OpenShift Installer (?:v?\d|unreleased|was not built|\S+$)|-- (?:Reboot|Boot \w+) --)`,
     // Where cowsay is installed, Ansible has a cow say its headings.
     String.raw`(?:[</] )?(PLAY \[)`,
     String.raw`((?:[</] )?TASK:? \[|(?:fatal|failed|ok|changed): \[)`,
@@ -27,6 +27,8 @@ export function createCommandCounter(): (record: LogRecord) => number {
   let lastPid: string | undefined;
   return ({ body, pid, unit }) => {
     const sign = SIGN.exec(body);
+    // A command that only warns or lists hosts has no sign of its own.
+    if (command === 0) lastPid ??= pid;
     if (!sign) return command;
     const [, banner, play, task, recap, error, kernel] = sign;
     if (banner || (kernel && unit === "kernel")) return ++command;

@@ -1,7 +1,7 @@
 // Turns a line of a log, as people save and paste it, into the messages that patterns are written for.
 
 /** Longer messages are matched in overlapping windows, which bounds the work of any one pattern. */
-const WINDOW = 2000;
+export const WINDOW = 2000;
 const OVERLAP = 500;
 
 // Also as written out by syslog (#033), JSON (\u001b) and cat -v (^[), or with the escape character lost.
@@ -26,7 +26,7 @@ export function withoutMarkup(text: string): string {
 }
 
 // Where a record starts in text that has lost its line breaks.
-const RECORD_START = new RegExp(
+export const RECORD_START = new RegExp(
   `(?: |(?<=\\*\\*))(?=${[
     String.raw`(?:TASK|PLAY|RUNNING HANDLER) \[|PLAY RECAP|FAILED - RETRYING|\.\.\.ignoring`,
     String.raw`(?:fatal|failed|ok|changed|skipping): \[[^\]\s]{1,255}(?: -> [^\]]{1,255})?\]`,
@@ -41,6 +41,9 @@ const RECORD_START = new RegExp(
 const COMMAND = /^"cmd": \[?"(?:sudo |source |python3? )?([^\s"]{0,200})[^\r]{0,8000}?"\]?(?=, "\w+": )/;
 const COMMAND_ON_ITS_OWN_LINE =
   /^"?(?:cmd|_raw_params)"?: ["']?(?:sudo |source |python3? )?([\w./-]+) (?!.*", "\w+": ).*/;
+
+/** These change how the text after them is read for longer than a window. */
+export const FAR_REACHING = ['"cmd": ', '_lines": ['];
 
 export function messagesOf(line: string): string[] {
   const parts = withoutArguments(unescaped(withoutMarkup(line)))
@@ -85,9 +88,13 @@ function withMirrorErrorOnly(message: string): string {
 /** A task's result that stands on one line. */
 export const ONE_LINE_RESULT = /^(?:fatal|failed|ok|changed): \[.*\}\s*$/;
 
-const OBJECT_FIELD = /"(invocation|resources|result|item|ansible_facts|diff|status)": (?=[[{])|\((item)=(?=[[{])/g;
+const OBJECT_FIELD =
+  /"(?:(invocation|warnings|deprecations)|resources|result|item|ansible_facts|diff|status)": (?=[[{])|\(item=(?=[[{])/g;
 
-/** Parts a task's result from the objects that it returns, which describe things rather than the failure. */
+/**
+ * Parts a task's result from the objects that it returns, which describe things rather than the failure. Its arguments
+ * and Ansible's advice are dropped.
+ */
 export function partResult(text: string): { own: string; returned: string[] } {
   const returned: string[] = [];
   let own = "";
@@ -97,7 +104,7 @@ export function partResult(text: string): { own: string; returned: string[] } {
     const start = OBJECT_FIELD.lastIndex;
     const end = closingBracket(text, start) + 1;
     if (end === 0) break;
-    if (field[1] !== "invocation") returned.push(text.slice(start, end));
+    if (!field[1]) returned.push(text.slice(start, end));
     own += `${text.slice(from, start)}{…}`;
     from = OBJECT_FIELD.lastIndex = end;
   }

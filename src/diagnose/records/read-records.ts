@@ -3,6 +3,7 @@ import { createCommandCounter } from "./commands.ts";
 import { foldsAround, lineEnd } from "./folds.ts";
 import { withoutMarkup } from "./messages.ts";
 import { type LogRecord, recordOf } from "./record.ts";
+import { type HasSign, withoutSilentStretches } from "./stretches.ts";
 
 const [NEWLINE, SPACE] = [10, 32];
 /** A longer line is read in overlapping pieces, each a record with the same line number. */
@@ -16,6 +17,8 @@ export interface RecordReader {
   read(record: LogRecord, folds: () => string[]): void;
   /** For a block of whole lines, tells whether each can matter. Without it, every line is read. */
   select?(block: Buffer): (start: number, end: number, line: number) => Use;
+  /** The same for the stretches of a piece of an overlong line, which it is asked about in order. */
+  selectStretches?(piece: Buffer): HasSign;
   /** Asked at the end: whether the extent must have its stamps. */
   needsTimes?(): boolean;
 }
@@ -72,7 +75,7 @@ export async function readRecords(chunks: Bytes, reader: RecordReader): Promise<
     if (last > first) readBlock(chunk.subarray(first, last));
     rest = last > 0 ? chunk.subarray(last) : Buffer.concat([rest, chunk]);
     if (rest.length > MAX_LINE_BYTES) {
-      readBlock(rest);
+      readBlock(reader.selectStretches ? withoutSilentStretches(rest, reader.selectStretches(rest)) : rest);
       rest = Buffer.concat([headerOf(rest), rest.subarray(-OVERLAP_BYTES)]);
     }
   }

@@ -123,7 +123,6 @@
     - 'XFS \(\S+\): (?:Corruption|Metadata corruption|.*Shutting down filesystem)'
     - "Structure needs cleaning"
     - "Remounting filesystem read-only"
-    - "wrong fs type, bad option, bad superblock"
     - '(?:write|read|sync|mkdir|open|writing)\b.*: input/output error'
     - 'systemd-fsck@\S+\.service(?:$|: Failed| loaded failed)'
     - "fsck failed with (?:exit status|error code)"
@@ -136,7 +135,6 @@
     - "XFS (sda4): Corruption of in-memory data detected. Shutting down filesystem"
     - "ls: cannot access '/var/a': Structure needs cleaning"
     - "EXT4-fs (sda1): Remounting filesystem read-only"
-    - "mount: /data: wrong fs type, bad option, bad superblock on /dev/sdb1"
     - "write /var/lib/a: input/output error"
     - "systemd-fsck[500]: fsck failed with exit status 4."
     - "/dev/sda3 has unsupported feature(s): FEATURE_C12"

@@ -334,7 +334,7 @@
   unless:
     - "Error from server"
   needs:
-    - 'kubelet(?:_node_status)?\.go:'
+    - 'kubelet_node_status\.go:|pkg/kubelet/kubelet\.go:'
   clearedBy:
     - "Successfully registered node"
   examples:
@@ -378,6 +378,7 @@
 
 - id: manifest-file-missing
   category: config
+  means: missing
   action: stop
   weight: 60
   summary: A manifest that oc or kubectl was given is not there.

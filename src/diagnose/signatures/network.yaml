@@ -91,6 +91,7 @@
   unless:
     - ':6443|:8443|(?<!\[|-> )localhost|(?<!\[|-> )127\.0\.0\.1'
     - "Status code was .*HTTP Error 500"
+    - "url: /wsman"
   examples:
     - "Request failed: <urlopen error timed out>"
     - "Caused by: end of file before message length reached"
@@ -119,6 +120,7 @@
     - "urllib.error.ContentTooShortError: retrieval incomplete"
   counterexamples:
     - "curl: (28) Failed to connect to localhost port 8443"
+    - "Max retries exceeded with url: /wsman (Caused by ConnectTimeoutError)"
 
 - id: registry-unreachable
   category: network

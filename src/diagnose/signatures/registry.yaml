@@ -224,7 +224,6 @@
     - 'Failed to start (?:release-image\.service - )?Download the OpenShift Release Image'
   tasks:
     - "[Dd]ownload.?container|[Dd]ownload images|[Pp]re-?pull"
-    - '\bPull\b.*\bimages?\b'
   clearedBy:
     - 'Successfully pulled image|(?:Finished|Started) (?:release-image\.service - )?Download the OpenShift Release Image'
   examples:

@@ -74,6 +74,8 @@
     - "Stop if memory is too small"
   clearedBy:
     - "Sufficient (?:RAM|CPU cores) for role"
+  unless:
+    - '\[WARNING (?:NumCPU|Mem)\]'
   examples:
     - "[ERROR NumCPU]: the number of available CPUs 1 is less than the required 2"
     - "VolumeLimitExceeded: Maximum number of volumes allowed (10) exceeded for quota 'volumes'."
@@ -95,6 +97,7 @@
     - "failed to apply Terraform: error(AzureQuotaLimitExceeded) from Infrastructure Provider"
   counterexamples:
     - "Sufficient RAM for role master"
+    - "[WARNING NumCPU]: the number of available CPUs 1 is less than the required 2"
 
 - id: pods-do-not-fit
   category: resources
@@ -129,14 +132,12 @@
     - 'fork(?:/exec \S+)?: (?:retry: )?Resource temporarily unavailable'
     - "can't start new thread"
     - "failed to create new OS thread"
-    - "A worker was found in a dead state"
   examples:
     - "failed to create fsnotify watcher: too many open files"
     - "inotify_add_watch /sys/fs/cgroup: no space left on device"
     - "bash: fork: retry: Resource temporarily unavailable"
     - "RuntimeError: can't start new thread"
     - "runtime: failed to create new OS thread (have 9 already; errno=11)"
-    - "ERROR! A worker was found in a dead state"
   counterexamples:
     - "open files (-n) 1024"
 

@@ -144,6 +144,7 @@
     - "has no deployed releases"
     - "is being terminated|stuck in Terminating"
     - "EntityAlreadyExists: |BucketAlreadyOwnedByYou"
+    - "provided (?:IP|port) is already allocated"
   examples:
     - "libvirt: operation failed: domain 'lab-bootstrap' already exists with uuid 1f"
     - 'the container name "registry" is already in use by 1f.'
@@ -173,6 +174,7 @@
     - "unable to create new content in namespace demo because it is being terminated"
     - "Request failed: HTTP Error 304: Not Modified"
     - "EntityAlreadyExists: Role with name lab-master-role already exists."
+    - 'The Service "a" is invalid: spec.clusterIP: Invalid value: "10.0.0.9": provided IP is already allocated'
   counterexamples:
     - "domain 'lab-bootstrap' defined"
 

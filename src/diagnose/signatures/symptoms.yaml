@@ -115,7 +115,7 @@
     - "non-zero (?:return|exit) (?:code|status)"
     - 'restart counter is at \d\d'
     - "Failed Units: [1-9]"
-    - '\b(?:error|fatal|panic|failed|fails|failure)\b|FATA\['
+    - '\b(?:error|fatal|panic|failed|fails|failure)\b(?!\.log)|FATA\['
     - '\b(?:cannot|unable to|could not|couldn''t|can''t) \w'
     - ": No such file|: not found"
     - "This phase can be restarted by running"
@@ -149,6 +149,7 @@
     - "ioctl: Invalid argument"
   counterexamples:
     - "0 errors, 0 warnings"
+    - '"log": "/var/log/httpd/error.log",'
 
 - id: run-succeeded
   category: none

@@ -16,7 +16,7 @@
     - "you must install the sshpass program"
     - "/usr/bin/env: .*No such file"
     - "bad interpreter: "
-    - 'Unable to (?:find|locate) (?:any of \S+ to use|usable \S+ command|the \S+ (?:binary|executable))'
+    - 'Unable to (?:find|locate) (?:any of (?:\S+, )*\S+ to use|usable \S+ command|the \S+ (?:binary|executable))'
     - "Failed at step EXEC spawning"
     - "Failed to (?:locate|execute) (?:executable|command)"
     - 'missing provider "|Failed to (?:query available|install) provider'
@@ -27,7 +27,7 @@
     - 'which: no \S+ in'
     - "is not recognized as (?:an internal|the name of a cmdlet)"
     - 'Command ''\S+'' not found'
-    - '\[Errno 2\] No such file or directory(?:: b?\S*s?bin/[\w.-]+)?["]?(?:, "(?:rc": 2|failed)|$)'
+    - '(?:^|msg"?: \W?)\[Errno 2\] No such file or directory(?:: b?\S*s?bin/[\w.-]+)?["]?(?:, "(?:rc": 2|failed)|,?$)'
     - '\[Errno 2\] No such file or directory: b?\S*/s?bin/[\w.-]+\W'
     - "status=203/EXEC"
     - '\[Errno 2\] [^":]{5,60}", "rc": 2\b'
@@ -35,6 +35,7 @@
     - '(?:ba)?sh: \S+\.(?:sh|py): No such file'
     - 'not (?:available|found) (?:in|on) (?:the |your )?\$?PATH\b'
     - "Befehl nicht gefunden|commande introuvable|orden no encontrada|comando n.o encontrado|comando non trovato"
+    - 'exec: ".{1,300}": file does not exist'
   unless:
     - '\bWARNING\b'
     - 'Failed at step EXEC spawning \S+ Permission denied'
@@ -66,8 +67,11 @@
     - "[Errno 2] No such file or directory: b'helm'"
     - "Error: helper-a is not installed or not available in PATH"
     - "bash: jq: Befehl nicht gefunden"
+    - "Unable to find any of pip2, pip to use."
+    - 'exec: "terraform": file does not exist'
   counterexamples:
     - "Found /usr/bin/jq"
+    - "msg: Error while linking: [Errno 2] No such file or directory"
 
 - id: program-cannot-run
   category: tooling
@@ -137,12 +141,12 @@
     - 'module ''[\w.]+'' has no attribute|''module'' object has no attribute'
     - "python.* (?:module|library|package) (?:is required|is not installed|must be installed)"
     - "Failed to import docker"
-    - '''[A-Z]\w+'' object has no attribute'
+    - '''(?!NoneType)[A-Z]\w+'' object has no attribute'
     - "got an unexpected keyword argument"
     - "(?:module|library|package) is not importable"
     - "filter requires (?:python|the )"
     - 'requires python\S* \S+ (?:to )?be installed'
-    - "is required for this module"
+    - "required for this module"
     - 'This module requires (?:the )?\S+ (?:Python |python )?(?:client|library|module|package)'
     - 'python3?-\S+ (?:is required|must be installed|is missing)'
     - 'Not supported URL scheme http\+docker'
@@ -152,6 +156,7 @@
     - 'python3?-\S+ (?:rpm |package )?(?:must|needs to) be installed|Python \w+ is not present'
     - "is not installed, try 'pip"
     - 'Python module \S+ is not installed'
+    - "Cannot have both the docker-py and docker python"
   examples:
     - "ModuleNotFoundError: No module named 'netaddr'"
     - "python-passlib rpm must be installed on control host"
@@ -178,6 +183,8 @@
     - "kubernetes >= 12.0.0 is required"
     - "jsondiff is not installed, try 'pip install jsondiff'"
     - "Python module jmespath is not installed"
+    - "boto3 required for this module"
+    - "Cannot have both the docker-py and docker python modules installed together"
   counterexamples:
     - "import netaddr"
 
@@ -194,6 +201,7 @@
     - "Plugin did not respond|The plugin encountered an error, and failed to respond"
     - "Unexpected Exception(?:, this is probably a bug|:)"
     - "RepresenterError: |RecursionError: |NotImplementedError|DBusException: "
+    - "A worker was found in a dead state"
   examples:
     - "panic: runtime error: index out of range [0] with length 0"
     - "Error: Segmentation fault (core dumped)"
@@ -201,6 +209,7 @@
     - "Error: Plugin did not respond"
     - "ERROR! Unexpected Exception, this is probably a bug: release unlocked lock"
     - "Error: RecursionError: maximum recursion depth exceeded"
+    - "ERROR! A worker was found in a dead state"
   counterexamples:
     - "recovered from an error"
 

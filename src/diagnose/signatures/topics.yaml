@@ -5,7 +5,7 @@
   summary: A request to a BMC failed.
   fix: Repeat the request by hand, and read the BMC's event log. Reset the BMC if it misbehaves.
   match:
-    - "redfish|ipmitool|idrac|racadm|sushy|badfish|SMCIPMITool|ilorest|hponcfg|virtualbmc|pyghmi|dellemc|openmanage|wsman"
+    - "redfish|ipmitool|idrac|racadm|sushy|badfish|SMCIPMITool|ilorest|hponcfg|virtualbmc|pyghmi|dellemc|openmanage|wsman(?! \\(Caused)"
     - '\b(?:the|from|to) BMC\b|\bBMC (?:address|connection|credentials|is|did|error|reset)|vbmc (?:add|start|list)'
     - '\bIPMI\b|Lifecycle Controller|ComputerSystem|BootSourceOverride'
     - "(?:power (?:on|off|state|cycle)|boot (?:order|device|mode)) .*(?:node|host|server)"
@@ -117,7 +117,7 @@
     - "File too large|(?:disk|storage|filesystem) (?:space|size|capacity)|available space|free space"
     - '\bdasdfmt\b|\bfdasd\b|\bzfcp\b|\biscsiadm\b|\bheketi|\bceph-volume\b|hard (?:disk|drive)|(?:root|installation|install|boot) (?:disk|device|volume)'
     - "Sorry, no (?:shrinking|resizing) of"
-    - "unknown filesystem type"
+    - "unknown filesystem type|wrong fs type, bad option"
   tasks:
     - 'partition|wipe|logical volume|volume group|mkfs|format (?:the )?(?:disk|drive)|\blvm\b'
   unless:
@@ -135,6 +135,7 @@
     - "Error: dasdfmt failed"
     - 'fatal: [n1]: FAILED! => {"msg": "Sorry, no shrinking of data without force=true"}'
     - "Error: unknown filesystem type 'zfs'"
+    - "Error: mount: /data: wrong fs type, bad option, bad superblock on /dev/sdb1"
   counterexamples:
     - "Mounted /data"
 
@@ -152,13 +153,11 @@
     - 'Error: (?:unknown connection|Failed to (?:add|modify) \S+ connection)'
     - 'Failed to establish a new connection: \[Errno 1(?:01|10|13)\]'
     - "TLS handshake timeout"
-    - 'NetworkManager|\bnmstate(?:ctl)?\b|\bnetplan\b|\bifcfg-|firewall-cmd|\biptables(?:-restore)?\b|\bovs-vsctl\b'
     - "FirewallD is not running|firewall is not currently running|INVALID_(?:ZONE|SERVICE|PORT|INTERFACE)"
-    - "urlopen error|Max retries exceeded with url|Connection aborted|RemoteDisconnected|Connection failure: "
+    - "urlopen error .*(?:timed out|EOF occurred)|Max retries exceeded with url|Connection aborted|RemoteDisconnected|Remote end closed connection"
     - 'Error: (?:failed to modify \w+\.|invalid or not allowed setting)'
     - "is not a valid chart repository or cannot be reached"
     - 'error creating (?:bridge|macvtap) interface|Unable to (?:add|create) bridge|\bqeth\b|Nmstate\w*Error'
-    - '\b(?:default gateway|network interface|VLAN|bond\d|DHCP)\b'
     - '(?:interface|link|bridge) \S+ No such device'
   unless:
     - '(?<!\[|-> )localhost|(?<!\[|-> )127\.0\.0\.1|:6443|:8443'
@@ -171,16 +170,31 @@
     - "Error: unknown connection 'br0'."
     - "Error: Failed to establish a new connection: [Errno 110] timed out"
     - "Error: net/http: TLS handshake timeout"
-    - "Error: firewall-cmd failed"
     - "Error: FirewallD is not running"
     - 'fatal: [n1]: FAILED! => {"msg": "Connection failure: Remote end closed connection without response"}'
     - "Error: failed to modify ipv4.addresses"
     - 'Error: looks like "https://charts.lab.test" is not a valid chart repository or cannot be reached'
     - "Error: Unable to create bridge br0"
-    - "Error: the default gateway does not answer"
     - "Error: no index for interface bond1: No such device"
   counterexamples:
     - "bridge baremetal is up"
+
+- id: network-mentioned
+  category: network
+  action: unclear
+  weight: 10
+  summary: The error mentions a part of the network.
+  fix: Look at `ip address`, `ip route` and `nmcli connection` on that host.
+  match:
+    - 'NetworkManager|\bnmstate(?:ctl)?\b|\bnetplan\b|\bifcfg-|firewall-cmd|\biptables(?:-restore)?\b|\bovs-vsctl\b'
+    - '\b(?:default gateway|network interface|VLAN|bond\d|DHCP)\b'
+    - "urlopen error|Connection failure: "
+  examples:
+    - "Error: firewall-cmd failed"
+    - "Error: the default gateway does not answer"
+    - "Error: Connection failure: the gizmo jammed"
+  counterexamples:
+    - "the default gateway answers"
 
 - id: dns-service-failed
   category: dns
@@ -227,7 +241,7 @@
 - id: ignition-error
   category: ignition
   action: unclear
-  weight: 22
+  weight: 10
   summary: Something is wrong with an Ignition config.
   fix: Check it with `ignition-validate`.
   match:
@@ -241,7 +255,7 @@
     - "GET (?:error|result)"
   examples:
     - "Error: failed to merge Ignition config: conflict"
-    - "Error: Error translating config: source config is invalid"
+    - "Error: Error translating config"
     - "Error: Config produced warnings and --strict was specified"
     - "Error: ignition-ostree-growfs failed"
   counterexamples:
@@ -249,6 +263,7 @@
 
 - id: file-missing
   category: config
+  means: missing
   action: unclear
   weight: 17
   summary: A file or folder that the step needs is not there.
@@ -289,6 +304,7 @@
 
 - id: file-command-failed
   category: config
+  means: missing
   action: unclear
   # Above the topics, since the words of a path say nothing of why a file could not be moved.
   weight: 26
@@ -362,13 +378,15 @@
 - id: registry-error
   category: image-pull
   action: unclear
-  weight: 21
+  weight: 10
   summary: Reading or writing an image failed.
   fix: Repeat it by hand with `skopeo inspect` or `podman pull`, to see the registry's answer.
   match:
     - '\bskopeo\b|docker://|reading manifest|release image|oc-mirror|adm release (?:mirror|extract|info)'
     - "(?:uploading|pushing|mirroring|copying|retrieve source) (?:the )?(?:images?|blob|layer|manifest)"
     - "manifest invalid|MANIFEST_INVALID"
+  tasks:
+    - '\bPull\b.*\bimages?\b'
   unless:
     - "^release image |Unable to retrieve"
     - "release image; retrying"
@@ -422,7 +440,7 @@
 - id: clock-error
   category: clock
   action: unclear
-  weight: 21
+  weight: 10
   summary: Time synchronization reports an error.
   fix: Check `chronyc sources` on that host.
   match:
@@ -435,7 +453,7 @@
 - id: proxy-error
   category: proxy
   action: unclear
-  weight: 20
+  weight: 10
   summary: Something is wrong with the proxy settings.
   fix: Check the proxy's URL, and what no_proxy covers.
   match:
@@ -479,6 +497,7 @@
   unless:
     - "permissive=1"
     - "chcon: cannot access"
+    - "Access denied for user '|or repository not exported"
   examples:
     - "Error: SELinux policy denies access"
     - "Error: Access denied"
@@ -489,7 +508,7 @@
 - id: virtualization-error
   category: tooling
   action: unclear
-  weight: 19
+  weight: 10
   summary: libvirt or QEMU reports an error.
   fix: Read /var/log/libvirt/qemu/NAME.log and libvirtd's journal on the hypervisor.
   match:
@@ -623,7 +642,7 @@
 - id: registry-login-error
   category: registry-auth
   action: stop
-  weight: 22
+  weight: 10
   summary: The error is about the pull secret or a registry's credentials.
   fix: Try the credentials with `podman login --authfile FILE REGISTRY`.
   match:
@@ -642,7 +661,7 @@
 - id: address-error
   category: node-address
   action: unclear
-  weight: 20
+  weight: 10
   summary: The error is about a node's own address or name.
   fix: Compare `hostname` and `ip address` on the node with what the inventory or the config says of it.
   match:
@@ -676,7 +695,7 @@
 - id: csr-error
   category: csr
   action: unclear
-  weight: 22
+  weight: 10
   summary: The error is about a node's certificate request.
   fix: List the requests with `oc get csr`, and approve those of your own nodes.
   match:
@@ -692,7 +711,7 @@
   category: operator
   means: waiting
   action: unclear
-  weight: 19
+  weight: 10
   summary: An operator, or the catalog that offers it, reports an error.
   fix: Look at its Subscription, InstallPlan and ClusterServiceVersion, and at its pod's log.
   match:

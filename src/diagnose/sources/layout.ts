@@ -21,10 +21,10 @@ const IN_STEP_FOLDER = /(?:^|\/)\d{2,4}-[^/]*\/(watched|console|evidence)\//;
 const WHOLE_HOST = /\/(?:kernel\.log|journal\.log|event-log\.txt|(?:units|containers)\/[^/]+)$|\/hosts\/.*\.txt$/;
 
 const IN_MUST_GATHER =
-  /(?:^|\/)(?:namespaces|cluster-scoped-resources|[^/]*-sha256-[\da-f]+|must-gather[^/]*\/[^/]+)\//;
+  /(?:^|\/)(?:namespaces|cluster-scoped-resources|etcd_info|network_logs|ingress_controllers|static-pods|pod_network_connectivity_check|[^/]*-sha256-[\da-f]+|must-gather[^/]*\/[^/]+)\//;
 const OF_A_POD = /(?:^|\/)(?:pods|containers)\//;
 const OF_A_HOST =
-  /(?:^|\/)(?:(?:host_service_logs|journals|log-bundle[^/]*|agent-gather[^/]*)\/|(?:kubelet|crio|bootkube)[^/]*\.log$)/;
+  /(?:^|\/)(?:(?:host_service_logs|journals|log-bundle[^/]*|agent-gather[^/]*)\/|(?:kubelet|crio|bootkube)[^/]*\.log$|nodes\/[^/]+\/(?:dmesg$|[^/]*_logs_kubelet))/;
 const CONSOLE = /(?:^|\/)console\/([^/]+)\.log$/;
 
 export function placeOf(path: string): Place {
@@ -54,7 +54,9 @@ const NOT_LOGS = [
   /(?:^|\/)(?:ansible-events\.jsonl|report\.html|junit\.xml|manifest\.json)$/,
   // Listings of a host's state, in which an error only means that the listing could not be had.
   /(?:^|\/)hosts\/[^/]+\/(?:network\/(?!$|addresses)|disks\/(?!$|usage)|(?:system|memory|processes|containers\/\w+)\.txt$)/,
-  // A must-gather: definitions, alert rules, embedded scripts, and events that have long passed.
+  // A must-gather: its collector's output, lists of hardware, definitions, alert rules, scripts, and events long past.
+  /(?:^|\/)(?:must-)?gather\.logs$/,
+  /(?:^|\/)nodes\/(?:debug$|[^/]+\/(?:lspci|lscpu|proc_cmdline|ethtool_\w+|sysinfo\.\w+|\w+\.json)$)/,
   /(?:^|\/)(?:apiextensions\.k8s\.io|monitoring\.coreos\.com|audit_logs)\//,
   /(?:^|\/)(?:event-filter\.html$|monitoring\/(?:alert|prometheus|metrics)|insights-data\/)/,
   /(?:^|\/)(?:namespaces|cluster-scoped-resources)\/(?!.*(?:cluster(?:version|operator)|machineconfigpool|baremetalhost|nodes\/)).*\.yaml$/,

@@ -65,6 +65,7 @@
     - "is not a legal parameter (?:in|of|at) "
     - "all of the following are missing: |parameters are required together: "
     - 'No argument passed to \w+ module|no command given'
+    - 'multiple actions specified in task|tag\(s\) not found in playbook|src option requires state to be'
   examples:
     - "ERROR! the role 'ntp' was not found in /srv/roles"
     - "ERROR! Syntax Error while loading YAML."
@@ -96,6 +97,7 @@
     - "tasks is not a legal parameter in an Ansible task or handler"
     - "state is present but all of the following are missing: description"
     - "ERROR! No argument passed to command module"
+    - "ERROR: multiple actions specified in task: 'service' and 'copy'"
   counterexamples:
     - "playbook: site.yml"
 
@@ -433,6 +435,7 @@
 
 - id: ansible-file-missing
   category: config
+  means: missing
   action: stop
   weight: 60
   summary: A file that a task names is not there.

@@ -1,0 +1,125 @@
+import { describe, expect, test } from "vitest";
+import { isEvidence } from "../../src/diagnose/sources/layout.ts";
+import { diagnoseText, idOf, lines } from "./support.ts";
+
+const failed = (fields, host = "n1") =>
+  `fatal: [${host}]: FAILED! => ${JSON.stringify(fields).replaceAll('":', '": ')}`;
+const task = (name) => `TASK [${name}] ***`;
+const ROUTINE = Array.from({ length: 30 }, (_, number) => `polished gizmo ${number}`);
+
+async function expectOnlyMentioned(log, id) {
+  const diagnosis = await diagnoseText(log);
+  expect(diagnosis.category).toBe("unknown");
+  expect(diagnosis.others).toContainEqual(expect.objectContaining({ id, confidence: "low", action: "unclear" }));
+}
+
+describe("a guess is the answer", () => {
+  test("not where its topic is often only mentioned", async () => {
+    await expectOnlyMentioned(failed({ msg: "the gizmo for VLAN 7 jammed" }), "network-mentioned");
+    expect(await idOf(failed({ msg: "bridge br7 does not exist" }))).toBe("network-error");
+  });
+
+  test("not for an error after which the log goes on, unless the step is known to have failed", async () => {
+    const log = lines("error: could not polish /dev/sdb", ...ROUTINE);
+    await expectOnlyMentioned(log, "disk-error");
+    expect(await idOf(log, { failed: true })).toBe("disk-error");
+  });
+
+  test("for a service's error only if the service died of it", async () => {
+    const entry = (text) => `Mar 03 10:00:07 m0 ${text}`;
+    const error = entry("gizmod[9]: could not polish /dev/sdb");
+    expect((await diagnoseText(lines(error))).category).toBe("unknown");
+    const death = entry("systemd[1]: gizmod.service: Failed with result 'exit-code'.");
+    expect(await idOf(lines(error, death))).toBe("disk-error");
+  });
+
+  test("or else is not listed beside a cause that is named", async () => {
+    const diagnosis = await diagnoseText(failed({ msg: "/dev/sdb on VLAN 7: Permission denied" }));
+    expect(diagnosis).toMatchObject({ id: "permission-denied", others: [] });
+  });
+});
+
+describe("Ansible's advice is no cause", () => {
+  const ADVICE = "Please set become_user rather than calling sudo";
+  test.each([
+    ["in a result", [failed({ rc: 1, warnings: [ADVICE] })]],
+    ["about a deprecation", [failed({ deprecations: [{ msg: ADVICE }], rc: 1 })]],
+    ["in JSON of many lines", ["fatal: [n1]: FAILED! => {", '    "warnings": [', `        "${ADVICE}"`, "    ]", "}"]],
+    ["in YAML", ["fatal: [n1]: FAILED! => changed=true", "  rc: 1", "  warnings:", `  - ${ADVICE}`]],
+    [
+      "between an exception and its result",
+      ["An exception occurred during task execution.", "[WARNING]: This will change.", ADVICE, failed({ rc: 1 })],
+    ],
+  ])("%s", async (_, result) => {
+    expect(await diagnoseText(lines(task("a"), ...result))).toMatchObject({ category: "unknown", others: [] });
+  });
+});
+
+describe("a missing file", () => {
+  const missing = [task("Fetch the key"), failed({ msg: "Source /srv/gizmo.key not found" })];
+  const ignored = (msg, host?) => [task("Make the key"), failed({ msg }, host), "...ignoring"];
+  const NO_ROOT = "only root can make keys";
+
+  test("is explained by the failure just before it, though that was ignored or rescued", async () => {
+    const diagnosis = await diagnoseText(lines(...ignored(NO_ROOT), ...missing));
+    expect(diagnosis).toMatchObject({ id: "root-needed", confidence: "medium", evidence: [{ line: 2 }] });
+    expect(diagnosis.others.map(({ id }) => id)).toContain("ansible-file-missing");
+    expect(await idOf(lines(task("Make the key"), failed({ msg: NO_ROOT }), ...missing))).toBe("root-needed");
+  });
+
+  test.each([
+    ["a probe", ignored("sh: gizmo: command not found")],
+    ["another host's", ignored(NO_ROOT, "n2")],
+    ["one long before", [...ignored(NO_ROOT), ...ROUTINE.flatMap((name) => [task(name), "ok: [n1]"])]],
+  ])("is not explained by %s", async (_, before) => {
+    expect(await idOf(lines(...before, ...missing))).toBe("ansible-file-missing");
+  });
+
+  test("is the only thing that an ignored failure explains", async () => {
+    const log = lines(...ignored(NO_ROOT), task("b"), failed({ msg: "Giving up." }));
+    expect(await diagnoseText(log)).toMatchObject({ category: "unknown", others: [] });
+  });
+});
+
+describe("nothing has failed", () => {
+  test.each(["SUCCESS", "CHANGED"])("in what an ad hoc command printed after %s", async (word) => {
+    const log = lines(`n1 | ${word} | rc=0 >>`, "NAME READY STATUS", "web 0/1 ImagePullBackOff");
+    expect(await idOf(log)).toBe("no-failure");
+  });
+
+  test("in a cluster that is available, whatever a helper complained of on its way", async () => {
+    const version = lines(
+      "kind: ClusterVersion",
+      "status:",
+      "  conditions:",
+      "    - { type: Available, status: 'True', message: Done }",
+    );
+    const beside = (file, ...texts) => idOf({ "clusterversion.yaml": version, [file]: lines(...texts) });
+    const complaint = `error: the server doesn't have a resource type "gizmos"`;
+    expect(await beside("collector.log", complaint, ...ROUTINE)).toBe("no-failure");
+    expect(await beside("network_logs/gizmos", complaint)).toBe("no-failure");
+    expect(await beside("step.log", ...ROUTINE, complaint)).toBe("api-kind-missing");
+    const files = ["cluster/gather.logs", "cluster/nodes/m0/lspci", "cluster/nodes/m0/dmesg"];
+    expect(files.map(isEvidence)).toEqual([false, false, true]);
+  });
+
+  test("in the kernel's chatter that a must-gather holds for each node", async () => {
+    const dmesg = lines("[ 12.5] gizmo: failed to load an extra", ...ROUTINE);
+    expect(await idOf({ "cluster/nodes/m0/dmesg": dmesg })).toBe("no-failure");
+  });
+
+  const logged = (pid, text) => `2025-03-03 10:00:07,123 p=${pid} u=ops n=ansible | ${text}`;
+  test.each([
+    ["failed", "n1 | FAILED | rc=1 >>"],
+    ["only warned", "[WARNING]: Unable to parse the inventory"],
+  ])("in an ad hoc command that follows one which %s", async (_, first) => {
+    const earlier = lines(logged(1, first), "write /var/a: no space left on device");
+    expect(await idOf(earlier)).toBe("disk-full");
+    expect(await idOf(earlier + lines(logged(2, "n1 | CHANGED => {"), "}"))).toBe("no-failure");
+  });
+
+  test.each(["was not built correctly", "f00d"])("in a later command of the installer %j", async (version) => {
+    const banner = `level=debug msg="OpenShift Installer ${version}"`;
+    expect(await idOf(lines(banner, "level=fatal msg=the gizmo jammed", banner))).toBe("no-failure");
+  });
+});
