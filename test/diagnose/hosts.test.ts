@@ -292,3 +292,12 @@ describe("in another tool's bundle", () => {
     expect(await withPod("previous", [1700])).toBe("disk-full");
   });
 });
+
+test("a pod's log without times counts, though its neighbours have them", async () => {
+  const logOf = (pod) => `must-gather/image/namespaces/lab/pods/${pod}/app/app/logs/current.log`;
+  const logs = {
+    [logOf("a")]: "2025-03-01T10:00:00.1Z failed to polish the gizmo\n",
+    [logOf("b")]: "write /var/a: no space left on device\n",
+  };
+  expect(await idOf(logs)).toBe("disk-full");
+});

@@ -44,7 +44,8 @@ export function candidatesOf(log: ReadLog, since?: number, podsEnd?: number): Ca
   const isTelling = ({ signature }: Tally): boolean =>
     log.origin !== "surroundings" || !OF_THE_CAPTURE.includes(signature.category);
   const current = log.tallies.filter(isTelling).flatMap((tally): Candidate[] => {
-    if (!(log.isPod && podsEnd ? isUnclearedInPod(tally, log, podsEnd) : isUncleared(tally, log))) return [];
+    if (!(log.isPod && podsEnd && log.lastStamp ? isUnclearedInPod(tally, log, podsEnd) : isUncleared(tally, log)))
+      return [];
     if (log.origin === "own" && !tally.course) {
       const isAside = !tally.failure && tally.hits.every(({ severity }) => severity === "aside");
       return [candidateOf(tally, isAside ? "aside" : "step")];
