@@ -32,6 +32,13 @@ describe("in the installer's log", () => {
     expect(await idOf(REFUSED + command("info Consuming Install Config from target directory"))).toBe("no-failure");
   });
 
+  test("an interrupted command is no success, and an error that it went on from is not its cause", async () => {
+    const noOc = "error Release Image arch could not be found: exec: oc: executable file not found in $PATH";
+    expect(await idOf(command(noOc, "info Downloading base ISO", "warning Received interrupt signal"))).toBe(
+      "installer-interrupted",
+    );
+  });
+
   test("expired certificates explain a later wait, until new ones are made or the API answers", async () => {
     expect(await diagnoseText(EXPIRED + SILENT + SILENT)).toMatchObject({
       id: "install-assets-expired",

@@ -57,6 +57,7 @@
     - "Superuser privileges? (?:is|are) (?:required|needed)|requires? elevated privileges|Please run (?:this script |it )?as root"
     - 'Failed at step EXEC spawning \S+ Permission denied'
     - "cannot expose privileged port"
+    - 'The name org\.freedesktop\.PolicyKit1 was not provided'
   unless:
     - '\bWARNING\b'
   examples:
@@ -78,6 +79,7 @@
     - "myapp.service: Failed at step EXEC spawning /usr/bin/myapp: Permission denied"
     - "rootlessport cannot expose privileged port 80"
     - "org.fedoraproject.FirewallD1.NotAuthorizedException: Not Authorized(polkit)"
+    - 'Failed to restart crio.service: The name org.freedesktop.PolicyKit1 was not provided by any .service files'
   counterexamples:
     - "Running as root"
 

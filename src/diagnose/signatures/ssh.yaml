@@ -101,6 +101,23 @@
     - "Failed to connect to the host via ssh: ssh: Could not resolve hostname n1: Name or service not known"
     - "<n1> Failed to connect to the host via ssh: Warning: Permanently added '10.0.0.5' (ECDSA) to the list of known hosts."
 
+- id: ssh-arguments-refused
+  category: config
+  action: stop
+  weight: 68
+  summary: ssh refused its arguments, so no host was contacted.
+  fix: Correct the host's name, its user and the ssh options in the inventory and in ansible.cfg.
+  match:
+    - 'via ssh: (?:(?:unknown|illegal) option -- . ?)?usage: ssh '
+    - "via ssh: (?:hostname|remote username) contains invalid characters"
+    - 'via ssh: command-line:? line 0: '
+  examples:
+    - "Failed to connect to the host via ssh: usage: ssh [-46AaCfGgKkMNnqsTtVvXxYy] [-B bind_interface]"
+    - "Failed to connect to the host via ssh: hostname contains invalid characters"
+    - "Failed to connect to the host via ssh: command-line: line 0: Bad configuration option: proxyjmp"
+  counterexamples:
+    - "Failed to connect to the host via ssh: ssh: connect to host n1 port 22: No route to host"
+
 - id: ssh-never-came-up
   category: ssh
   means: waiting
@@ -131,6 +148,7 @@
     - 'Connection (?:closed|reset) by \S+ port 22\b'
     - 'via ssh: Shared connection to \S+ closed'
     - "System is booting up"
+    - 'Failed to create temporary directory.*exited with result -13\b'
   unless:
     - "Failed to gather|Attempted to gather|gathering debug logs after"
     - 'sshd(?:-session)?\[\d+\]: '
@@ -142,5 +160,6 @@
     - "Connection reset by 10.0.0.5 port 22"
     - "Failed to connect to the host via ssh: Shared connection to 10.0.0.5 closed."
     - "System is booting up. Unprivileged users are not permitted to log in yet."
+    - 'Failed to create temporary directory. Failed command was: ( umask 77 && mkdir -p /tmp ), exited with result -13'
   counterexamples:
     - "Shared connection to 10.0.0.5 closed."

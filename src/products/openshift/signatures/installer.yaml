@@ -165,6 +165,7 @@
     - 'platform: Invalid value: "(?:libvirt|baremetal)": must specify one of the platforms'
     - 'failed to (?:generate asset "[^"]+": open data[/\\]|read embedded CoreOS stream metadata|unpack Terraform modules)'
     - "this binary was incorrectly generated"
+    - 'cannot unpack terraform: '
   examples:
     - 'exec: "nmstatectl": executable file not found in $PATH'
     - 'level=fatal msg=Failed while preparing to destroy cluster: no destroyers registered for "none"'
@@ -172,6 +173,7 @@
     - 'platform: Invalid value: "libvirt": must specify one of the platforms (aws, azure, none)'
     - "level=fatal msg=failed to read embedded CoreOS stream metadata"
     - "release image location is empty, this binary was incorrectly generated"
+    - 'level=fatal msg=failed to generate asset "Cluster": cannot unpack terraform: open mirror/terraform: file does not exist'
   counterexamples:
     - "Using nmstatectl 2.2"
 

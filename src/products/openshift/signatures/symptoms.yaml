@@ -193,6 +193,20 @@
   counterexamples:
     - "ignition[700]: GET result: OK"
 
+- id: installer-interrupted
+  category: unknown
+  means: waiting
+  action: unclear
+  weight: 13
+  summary: The installer was interrupted before it had finished.
+  fix: The lines before the quoted one say what it was doing.
+  match:
+    - "Received interrupt signal"
+  examples:
+    - 'level=warning msg="Received interrupt signal"'
+  counterexamples:
+    - "level=info msg=Waiting up to 20m0s for the Kubernetes API"
+
 - id: openshift-milestone
   category: none
   means: success
@@ -264,6 +278,7 @@
     - "pleg has yet to be successful|container runtime status check may not have completed yet"
     # Each try of bootkube ends by removing these from under its control plane.
     - 'open /etc/kubernetes/secrets/\S+ no such file'
+    - 'Release Image arch could not be found: .*executable file not found'
   examples:
     - "level=info msg=Cluster operator insights Disabled is False with AsExpected:"
     - 'level=info msg=Skipping VM console logs gather: no gather methods registered for "none"'
@@ -286,6 +301,7 @@
     - "while getting AWS credentials NoCredentialProviders: no valid providers in chain."
     - "PLEG is not healthy: pleg has yet to be successful"
     - "E0301 10:00:00.1 1 dynamic_cafile_content.go:236] key failed with : open /etc/kubernetes/secrets/a.crt: no such file or directory"
+    - 'level=error msg=Release Image arch could not be found: command failed: exec: "oc": executable file not found in $PATH'
   counterexamples:
     - "level=error msg=Cluster operator ingress Degraded is True with IngressDegraded"
 
