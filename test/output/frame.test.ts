@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import { afterEach, beforeEach, expect, test, vi } from "vitest";
+import { beforeEach, expect, test, vi } from "vitest";
 import { widthOf } from "../../src/output/layout.ts";
 import { frameOf } from "../../src/output/live/frame.ts";
 import { createTaskList } from "../../src/output/live/task-list.ts";
@@ -7,7 +7,6 @@ import { styleFor } from "../../src/output/style.ts";
 import { DNS_FAILURE, recordRun, START } from "./recording.ts";
 
 beforeEach(() => vi.stubEnv("NO_COLOR", "1"));
-afterEach(() => vi.unstubAllEnvs());
 
 async function screen({ run, clock }, columns = 80, height = 10) {
   const style = styleFor({ isTTY: true, columns });

@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import { afterEach, describe, expect, test, vi } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { renderChecks } from "../../src/output/checks-text.ts";
 import { renderDiagnosis } from "../../src/output/diagnosis-text.ts";
 import { loopJson, runJson } from "../../src/output/json.ts";
@@ -12,8 +12,6 @@ import { renderRuns } from "../../src/output/runs-table.ts";
 import { styleFor } from "../../src/output/style.ts";
 import { renderRun, renderSummary } from "../../src/output/summary.ts";
 import { DNS_FAILURE, loopOf, loopSaying, PIPE, recordRun, runSaying, TERMINAL } from "./recording.ts";
-
-afterEach(() => vi.unstubAllEnvs());
 
 describe("the summary", () => {
   test("of a failure names the step, the cause, the evidence, the fix and the files", () => {
