@@ -81,7 +81,7 @@ function measure(dir, sshd, quick) {
   function oneTask(outcome, limit, exitCode) {
     const bare = ["ansible-playbook", "-i", "one.ini", `${outcome}.yml`];
     const commands = { bare, without: [...RERACK, "--no-checks", ...bare], with: [...RERACK, ...bare] };
-    const rounds = race(7, commands, (command, options) => processorSeconds(command, options, exitCode));
+    const rounds = race(15, commands, (command, options) => processorSeconds(command, options, exitCode));
     return ["without", "with"].map((checks) => ({
       name: `a playbook of one task that ${outcome}, ${checks} checks; processor time`,
       ratio: median(rounds.map((round) => round[checks] / round.bare)),
