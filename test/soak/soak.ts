@@ -125,7 +125,10 @@ async function audit(lab, faults) {
   };
 }
 
-/** A loop that is never killed. Gives its median memory and open files around a tenth of its runs, and at its end. */
+/**
+ * A loop that is never killed. Gives its least memory and open files in the second tenth of its runs, and in the last.
+ * A leak raises the least, whereas the garbage between two collections swings the rest by a quarter.
+ */
 export async function soakForGrowth({ runs, seed }) {
   const lab = await startSoakLab(64 + Math.ceil(runs / 2));
   try {
@@ -158,11 +161,11 @@ export async function soakForGrowth({ runs, seed }) {
     }
     assert.equal(JSON.parse((await result).stdout).runs.length, runs);
     const before = (run) => {
-      const near = samples.filter((sample) => sample.run <= run && sample.run > run - runs / 50);
-      const median = (key) => near.map((sample) => sample[key]).sort((a, b) => a - b)[near.length >> 1];
-      return { run, megabytes: median("megabytes"), files: median("files") };
+      const near = samples.filter((sample) => sample.run <= run && sample.run > run - runs / 10);
+      const least = (key) => Math.min(...near.map((sample) => sample[key]));
+      return { run, megabytes: least("megabytes"), files: least("files") };
     };
-    return { early: before(runs / 10), late: before(runs) };
+    return { early: before(runs / 5), late: before(runs) };
   } finally {
     await lab.stop();
   }
