@@ -79,7 +79,7 @@
     - "myapp.service: Failed at step EXEC spawning /usr/bin/myapp: Permission denied"
     - "rootlessport cannot expose privileged port 80"
     - "org.fedoraproject.FirewallD1.NotAuthorizedException: Not Authorized(polkit)"
-    - 'Failed to restart crio.service: The name org.freedesktop.PolicyKit1 was not provided by any .service files'
+    - "Failed to restart crio.service: The name org.freedesktop.PolicyKit1 was not provided by any .service files"
   counterexamples:
     - "Running as root"
 

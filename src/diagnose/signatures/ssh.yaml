@@ -108,9 +108,9 @@
   summary: ssh refused its arguments, so no host was contacted.
   fix: Correct the host's name, its user and the ssh options in the inventory and in ansible.cfg.
   match:
-    - 'via ssh: (?:(?:unknown|illegal) option -- . ?)?usage: ssh '
+    - "via ssh: (?:(?:unknown|illegal) option -- . ?)?usage: ssh "
     - "via ssh: (?:hostname|remote username) contains invalid characters"
-    - 'via ssh: command-line:? line 0: '
+    - "via ssh: command-line:? line 0: "
   examples:
     - "Failed to connect to the host via ssh: usage: ssh [-46AaCfGgKkMNnqsTtVvXxYy] [-B bind_interface]"
     - "Failed to connect to the host via ssh: hostname contains invalid characters"
@@ -160,6 +160,6 @@
     - "Connection reset by 10.0.0.5 port 22"
     - "Failed to connect to the host via ssh: Shared connection to 10.0.0.5 closed."
     - "System is booting up. Unprivileged users are not permitted to log in yet."
-    - 'Failed to create temporary directory. Failed command was: ( umask 77 && mkdir -p /tmp ), exited with result -13'
+    - "Failed to create temporary directory. Failed command was: ( umask 77 && mkdir -p /tmp ), exited with result -13"
   counterexamples:
     - "Shared connection to 10.0.0.5 closed."

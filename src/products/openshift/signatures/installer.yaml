@@ -165,7 +165,7 @@
     - 'platform: Invalid value: "(?:libvirt|baremetal)": must specify one of the platforms'
     - 'failed to (?:generate asset "[^"]+": open data[/\\]|read embedded CoreOS stream metadata|unpack Terraform modules)'
     - "this binary was incorrectly generated"
-    - 'cannot unpack terraform: '
+    - "cannot unpack terraform: "
   examples:
     - 'exec: "nmstatectl": executable file not found in $PATH'
     - 'level=fatal msg=Failed while preparing to destroy cluster: no destroyers registered for "none"'

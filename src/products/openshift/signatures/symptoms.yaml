@@ -278,7 +278,7 @@
     - "pleg has yet to be successful|container runtime status check may not have completed yet"
     # Each try of bootkube ends by removing these from under its control plane.
     - 'open /etc/kubernetes/secrets/\S+ no such file'
-    - 'Release Image arch could not be found: .*executable file not found'
+    - "Release Image arch could not be found: .*executable file not found"
   examples:
     - "level=info msg=Cluster operator insights Disabled is False with AsExpected:"
     - 'level=info msg=Skipping VM console logs gather: no gather methods registered for "none"'
