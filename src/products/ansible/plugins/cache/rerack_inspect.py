@@ -48,9 +48,9 @@ def run_and_describe(executor):
         sys.stdout.flush()
 
 
-# This process only loads and leaves, so the hunt for garbage, a fifth of its time, is for nothing.
-gc.disable()
+# This process only loads and leaves. Searching Ansible's own code for garbage would be a fifth of its time.
 if hasattr(gc, "freeze"):
+    gc.freeze()
     atexit.register(gc.freeze)
 
 Playbook.load = staticmethod(load_and_keep_playbook)
