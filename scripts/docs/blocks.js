@@ -1,10 +1,7 @@
 // What stands between `<!-- generated: NAME -->` and `<!-- /generated -->` in the manual.
 
 import { buildProgram } from "../../src/cli/parse/program.ts";
-import { builtInSignatureFiles } from "../../src/diagnose/matching/built-in.ts";
-import { readSignatureFile } from "../../src/diagnose/matching/signature-file.ts";
 import { listChecks } from "../../src/engine/lab/open-lab.ts";
-import { CAUSE_CATEGORIES } from "../../src/model/diagnosis.ts";
 import { planJsonSchema } from "../../src/plan/json-schema.ts";
 import { commonStep } from "../../src/plan/schema.ts";
 import { PRODUCTS } from "../../src/workflows/products.ts";
@@ -13,14 +10,7 @@ import { code, table } from "./markdown.js";
 
 const KEY_HEADER = ["key", "default", "meaning"];
 
-export const BLOCKS = { categories, checks, commands, "plan-keys": planKeys, steps };
-
-function categories() {
-  const signatures = builtInSignatureFiles().flatMap(readSignatureFile);
-  const count = (name) => signatures.filter(({ signature }) => signature.category === name).length;
-  const rows = CAUSE_CATEGORIES.map((name) => [code(name), String(count(name))]);
-  return table(["category", "built-in signatures"], rows);
-}
+export const BLOCKS = { checks, commands, "plan-keys": planKeys, steps };
 
 function checks() {
   const rows = listChecks(PRODUCTS).map(({ id, stage, summary }) => [code(id), stage, summary]);

@@ -9,7 +9,6 @@ test("the generated parts of the manual are current", () => {
 });
 
 test.for([
-  ["categories", /^\| `stale-state` \| [1-9]\d* \|$/m],
   ["checks", /^\| `tool-found` \| input \| \w/m],
   ["commands", /^\| `--dry-run` \| run, clean, prune \| \w/m],
   ["plan-keys", /^\| `retry\.repeats` \| `2` \| \w/m],
