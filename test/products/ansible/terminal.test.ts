@@ -130,7 +130,8 @@ test("ssh's question about a new host key stays on the screen, and Ctrl-C ends t
   });
   const options = `-o ControlMaster=no -o UserKnownHostsFile=${box.path("known_hosts")}`;
   const login = `ansible_port=${sshd.port} ansible_ssh_private_key_file=${sshd.key} ansible_ssh_args='${options}'`;
-  box.write("inventory", `[web]\nnode ansible_host=127.0.0.1 ${login}\n`);
+  // An sshd that is not root's cannot hand out a terminal.
+  box.write("inventory", `[web]\nnode ansible_host=127.0.0.1 ansible_ssh_use_tty=false ${login}\n`);
   const terminal = await inTerminal(box, "--no-checks ansible-playbook -i inventory site.yml");
   await terminal.sees("Are you sure you want to continue connecting");
   expect(await terminal.screen()).toContain("TASK [raw]");
