@@ -51,7 +51,7 @@ const fields = z.strictObject(
     needs: patterns(true).optional(),
     clearedBy: patterns(true).optional(),
     watch: oneOf(["final", "lasting"]).optional(),
-    means: oneOf([...MEANINGS.none, ...MEANINGS.unknown, "missing"]).optional(),
+    means: oneOf([...new Set(Object.values(MEANINGS).flat())]).optional(),
     layer: oneOf(LAYERS).optional(),
     lendsTo: oneOf(["later-commands"]).optional(),
     examples: lines.default([]),

@@ -15,7 +15,7 @@ import {
 } from "./candidates.ts";
 import { describe, evidenceOf } from "./describe.ts";
 import { failedTasks, rootCause, shareSurvivals, withDecidingFailure, withoutConsequences } from "./order.ts";
-import { endOf, LAST_LINES } from "./uncleared.ts";
+import { endOf, isAtEnd, isLastError } from "./uncleared.ts";
 
 /** A symptom of this weight is the known end of one particular wait. */
 const PARTICULAR_WAIT = 13;
@@ -122,7 +122,7 @@ function endsInError(candidate: Candidate): boolean {
 
 /** A task failed, or the log's last words are an error. One in its middle may be a helper's, after which all went on. */
 function endsCommand({ failure, hits, log }: Candidate): boolean {
-  return failure !== undefined || hits.some((hit) => isError(hit) && log.lines - hit.line < LAST_LINES);
+  return failure !== undefined || isLastError(hits, log);
 }
 
 function outweighsHealth(candidate: Candidate): boolean {
@@ -133,7 +133,7 @@ function showsFailure(candidate: Candidate): boolean {
   const { signature, hits, score, log, failure, course } = candidate;
   if (failure || isFatal(candidate) || course?.death) return true;
   // A warning counts where the log ends in it, or where a service keeps repeating it.
-  const isLastWord = !log.success && (course !== undefined || hits.some(({ line }) => log.lines - line < LAST_LINES));
+  const isLastWord = !log.success && (course !== undefined || hits.some(({ line }) => isAtEnd(line, log)));
   if (!isSymptom(signature)) return score >= SELF_EVIDENT && (isLastWord || !hits.every(isRemark));
   // The installer reports a wait that is still going on at debug level.
   if (isWaiting(candidate) && (signature.weight ?? 0) >= PARTICULAR_WAIT) return true;

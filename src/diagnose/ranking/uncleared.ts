@@ -9,7 +9,7 @@ import { hasYear, timeOf } from "../records/record.ts";
 const LONGEST_BACKOFF = 6 * 60;
 /** A log of fewer lines, or of fewer seconds, cannot show that an error keeps coming. */
 const EXCERPT = { lines: 200, seconds: 60 };
-export const LAST_LINES = 10;
+const LAST_LINES = 10;
 const SEVERAL = 3;
 
 /** Whether what a service logged still holds at the end of its log. */
@@ -24,8 +24,7 @@ export function isUncleared({ course, signature, hits }: Tally, log: LogExtent):
   if (death?.times && (isExcerpt ? isRecent(death.times) : keepsComing(death.times, end, 2))) return true;
   const isFatal = hits.at(-1)?.severity === "fatal";
   if (isVague(signature)) {
-    const isLastWord = (hit: Hit): boolean => isError(hit) && log.lines - hit.line < LAST_LINES;
-    return !wasOvertaken && ((isExcerpt && !isAmongMany) || isFatal) && hits.some(isLastWord);
+    return !wasOvertaken && ((isExcerpt && !isAmongMany) || isFatal) && isLastError(hits, log);
   }
   if (isKernel) return true;
   // Without times, only its place shows whether it was still coming.
@@ -33,11 +32,20 @@ export function isUncleared({ course, signature, hits }: Tally, log: LogExtent):
   return isExcerpt || isFatal ? isRecent(times) : keepsComing(times, end, SEVERAL);
 }
 
+export function isAtEnd(line: number, log: LogExtent): boolean {
+  return log.lines - line < LAST_LINES;
+}
+
+/** One of the hits is an error with which its log ends. */
+export function isLastError(hits: Hit[], log: LogExtent): boolean {
+  return hits.some((hit) => isError(hit) && isAtEnd(hit.line, log));
+}
+
 /** A quiet pod's log ends with its last error, however old. So that is held against `end`, when the logs were taken. */
 export function isUnclearedInPod({ course, hits }: Tally, log: LogExtent & { file: string }, end: number): boolean {
   const times = course?.times;
   if (!times) return false;
-  const isLastWord = log.file.endsWith("previous.log") && log.lines - (hits.at(-1)?.line ?? 0) < LAST_LINES;
+  const isLastWord = log.file.endsWith("previous.log") && isAtEnd(hits.at(-1)?.line ?? 0, log);
   return isLastWord ? end - times.last <= LONGEST_BACKOFF : keepsComing(times, end, SEVERAL);
 }
 
