@@ -20,12 +20,10 @@ export function renderDiagnosis(diagnosis: Diagnosis, stream: Destination = proc
   const fields: Field[] =
     diagnosis.category === "none"
       ? [["Result", diagnosis.summary, diagnosis.fix], ...comparedFields(diagnosis, style)]
-      : [
-          ...diagnosisFields(diagnosis, style),
-          ["Retry", RETRY_ADVICE[diagnosis.action]],
-          ["Also seen", ...inBrief(diagnosis.others, style)],
-        ];
-  return joinBlocks(renderFields([...fields, ["Warning", ...warnings]], style));
+      : [...diagnosisFields(diagnosis, style), ["Retry", RETRY_ADVICE[diagnosis.action]]];
+  return joinBlocks(
+    renderFields([...fields, ["Also seen", ...inBrief(diagnosis.others, style)], ["Warning", ...warnings]], style),
+  );
 }
 
 export function diagnosisFields(diagnosis: Diagnosis, style: Style): Field[] {

@@ -3,6 +3,7 @@ import type { Confidence, Diagnosis, Finding } from "../../model/diagnosis.ts";
 import { DEFAULT_WEIGHT, isHint, isSymptom, isVague, NAMED } from "../matching/signature.ts";
 import { isError, isRemark } from "../reading/hits.ts";
 import type { State } from "../state/state.ts";
+import { isBystander, isUnrelated } from "./bystanders.ts";
 import {
   type Basis,
   byScore,
@@ -35,15 +36,19 @@ export function rank(logs: ReadLog[], { failed, state }: Circumstances): Diagnos
   const all = logs.flatMap((log) => candidatesOf(log, state.attemptStartIn(log), podsEnd));
   const having = (basis: Basis): Candidate[] => all.filter((candidate) => candidate.basis === basis);
   const step = withoutConsequences(withDecidingFailure(having("step"))).sort(byScore);
-  const hosts = state.health && !failed ? [] : having("host").sort(byScore);
   const succeeded = logs.find(({ success, origin }) => success && (origin === "own" || origin === "service"));
 
   const hasFailed = failed || step.some((one) => showsFailure(one) && (!state.health || outweighsHealth(one)));
+  const ofHosts = state.health && !failed ? [] : having("host").sort(byScore);
+  const hosts = hasFailed ? ofHosts : ofHosts.filter((one) => !isUnrelated(one));
   // In a bundle, single services end in errors although the install as a whole got through.
   const isTroubled = succeeded
     ? hosts.some(({ log, course }) => log.success && course?.death)
-    : hosts.some(showsFailure) || state.faults.some(({ needsWait }) => !needsWait);
-  if (!hasFailed && !isTroubled) return { ...noFailure(succeeded, state), others: [] };
+    : hosts.some((one) => showsFailure(one) && !isBystander(one)) || state.faults.some(({ needsWait }) => !needsWait);
+  if (!hasFailed && !isTroubled) {
+    const complaints = succeeded ? [] : ofHosts.filter((one) => isBystander(one) && isWorthMention(one, undefined));
+    return { ...noFailure(succeeded, state), others: findingsOf(complaints) };
+  }
 
   const superseded = failed ? withDecidingFailure(having("superseded")).sort(byScore) : [];
   const ended = new Set(step.filter(endsCommand).map(({ log }) => log));
@@ -67,7 +72,7 @@ export function rank(logs: ReadLog[], { failed, state }: Circumstances): Diagnos
   const isSure = best !== undefined && (isClear(best) || fromLogs.confidence === "high");
   const [verdict = fromLogs, ...alsoFound] = isSure || faults.length === 0 ? [fromLogs, ...faults] : faults;
   const shown = verdict === fromLogs ? named : undefined;
-  const rest = [...having("step"), ...hosts, ...having("aside")]
+  const rest = [...having("step"), ...ofHosts, ...having("aside")]
     .sort(byScore)
     .filter((one) => isWorthMention(one, shown));
   const guesses = best ? [] : step.filter((one) => isHint(one.signature) && !isChatter(one, step));

@@ -1,6 +1,7 @@
 // Healthy hosts log errors all the time. One counts only if it did not clear, and happened in this attempt.
-import { isVague } from "../matching/signature.ts";
+import { isSymptom, isVague } from "../matching/signature.ts";
 import { type Hit, isError, type Tally } from "../reading/hits.ts";
+import type { LogFacts } from "../reading/log-reader.ts";
 import type { Recurrence } from "../reading/services.ts";
 import type { LogExtent } from "../records/read-records.ts";
 import { hasYear, timeOf } from "../records/record.ts";
@@ -11,11 +12,13 @@ const LONGEST_BACKOFF = 6 * 60;
 const EXCERPT = { lines: 200, seconds: 60 };
 const LAST_LINES = 10;
 const SEVERAL = 3;
+const KNOWN_TO_THE_KERNEL = ["disk", "resources", "network", "node-address"];
 
 /** Whether what a service logged still holds at the end of its log. */
-export function isUncleared({ course, signature, hits }: Tally, log: LogExtent): boolean {
-  if (!course) return true;
-  const { times, death, isKernel, wasOvertaken, isAmongMany } = course;
+export function isUncleared(tally: Tally, log: LogFacts): boolean {
+  const { course, signature, hits } = tally;
+  if (!course) return !isNoiseOfBoot(tally, log);
+  const { times, death, program, wasOvertaken, isAmongMany } = course;
   const end = Math.max(timeOf(log.lastStamp ?? "") ?? 0, times?.last ?? 0);
   const isExcerpt = log.lines < EXCERPT.lines || Math.abs(end - (timeOf(log.firstStamp ?? "") ?? 0)) < EXCERPT.seconds;
   const isRecent = ({ last }: Recurrence): boolean => end - last <= LONGEST_BACKOFF;
@@ -23,13 +26,26 @@ export function isUncleared({ course, signature, hits }: Tally, log: LogExtent):
   if (death?.state === "down") return true;
   if (death?.times && (isExcerpt ? isRecent(death.times) : keepsComing(death.times, end, 2))) return true;
   const isFatal = hits.at(-1)?.severity === "fatal";
-  if (isVague(signature)) {
-    return !wasOvertaken && ((isExcerpt && !isAmongMany) || isFatal) && isLastError(hits, log);
+  if (program === "kernel") {
+    // It names a fault of its host once. But it also probes for much that is not there, in words like any program's.
+    const isItsOwn = signature.layer === "host" || KNOWN_TO_THE_KERNEL.includes(signature.category);
+    return !isVague(signature) && (isItsOwn || isFatal || (times !== undefined && keepsComing(times, end, SEVERAL)));
   }
-  if (isKernel) return true;
+  if ((hits.at(-1)?.line ?? 0) < (log.boot.end ?? 0)) return false;
+  if (isVague(signature)) {
+    const mayBeLastWord = isExcerpt && !isAmongMany && log.boot.end === undefined;
+    return !wasOvertaken && (mayBeLastWord || isFatal) && isLastError(hits, log);
+  }
   // Without times, only its place shows whether it was still coming.
   if (!times) return log.lines - (hits.at(-1)?.line ?? 0) < Math.max(EXCERPT.lines, log.lines / 10);
   return isExcerpt || isFatal ? isRecent(times) : keepsComing(times, end, SEVERAL);
+}
+
+/** For a line of a console that does not say who wrote it. */
+function isNoiseOfBoot({ signature, hits, failure }: Tally, { boot: { start, end = 0 } }: LogFacts): boolean {
+  if (start === undefined || failure) return false;
+  const saysLittle = isVague(signature) || (isSymptom(signature) && !signature.layer);
+  return hits.every(({ line, severity }) => line > start && (line < end || (saysLittle && severity !== "fatal")));
 }
 
 export function isAtEnd(line: number, log: LogExtent): boolean {

@@ -80,7 +80,7 @@ export function isRemark({ severity }: Hit): boolean {
 const LEVELS: [Severity, RegExp][] = [
   [
     "fatal",
-    /level=fatal|(?:^| )(?:FATAL|FATA\[|CRITICAL|ERROR!|F\d{4} \d\d:)|^\[ERROR[\] ]|Bootstrap failed to complete/,
+    /level=fatal|(?:^| )(?:FATAL|FATA\[|CRITICAL|ERROR!|F\d{4} \d\d:)|^\[ERROR[\] ]|^\[FAILED\] |Kernel panic - |Bootstrap failed to complete/,
   ],
   // A command's last word, as a shell shows it or as Terraform passes it on.
   [

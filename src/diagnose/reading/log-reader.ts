@@ -6,6 +6,7 @@ import { FOLDED_LINE } from "../records/folds.ts";
 import { type LogExtent, type RecordReader, readRecords, type Use } from "../records/read-records.ts";
 import type { LogRecord } from "../records/record.ts";
 import { ARGUMENTS, BEFORE_EXCERPT, NUMBERED_EXCERPT } from "./ansible-output.ts";
+import { type Boot, followBoot } from "./boot.ts";
 import { addHit, type Hit, isError, type Severity, type Tallies, type Tally } from "./hits.ts";
 import { type Message, meaningOfFolds, type RatedMatch, rememberMeanings } from "./line-meaning.ts";
 import { rememberSigns } from "./line-signs.ts";
@@ -21,6 +22,7 @@ export interface LogFacts extends LogExtent {
   /** What earlier commands said that still holds. */
   lent: Tally[];
   hasJournal: boolean;
+  boot: Boot;
 }
 
 export interface LogReader extends RecordReader {
@@ -72,6 +74,7 @@ export function createLogReader(matcher: Matcher, isServiceLog = false): LogRead
   memories.set(matcher, memory);
   const { signsOf, meaningOf } = memory;
   const needsMet = new Map<Signature, Hit>();
+  const boot: Boot = {};
   let stretch = new Stretch();
   let superseded: Tally[] = [];
   let lent: Tally[] = [];
@@ -158,8 +161,8 @@ export function createLogReader(matcher: Matcher, isServiceLog = false): LogRead
     }
   }
 
-  function isOfService({ format }: LogRecord): boolean {
-    return isServiceLog || format === "journal" || format === "klog";
+  function isOfService({ format, unit }: LogRecord): boolean {
+    return isServiceLog || format === "journal" || format === "service" || unit === "kernel";
   }
 
   function isArgument({ text }: LogRecord): boolean {
@@ -252,6 +255,7 @@ export function createLogReader(matcher: Matcher, isServiceLog = false): LogRead
       const isInFailure = stretch.playbook.current !== undefined;
       if (isInFailure && isArgument(record)) return;
       if (!isInFailure && isOfService(record) && isCommentary(record) && !(signs & SIGNS.affectsOthers)) return;
+      if (signs & SIGNS.affectsOthers && !stretch.playbook.hasRun) followBoot(boot, record);
       const death = record.unit === "systemd" ? stretch.services.follow(record) : undefined;
       for (const message of meaningOf(record)) readMessage(message, record, death);
       if ((record.line > LONGEST_PASTE || isServiceLog) && (!isInFailure || record.stamp)) return;
@@ -272,7 +276,15 @@ export function createLogReader(matcher: Matcher, isServiceLog = false): LogRead
       closeRecap();
       noteUnfinished();
       const tallies = withNeeds([...ownTallies(), ...stretch.services.tallies()]);
-      return { ...extent, tallies, success: stretch.success, superseded: withNeeds(superseded), lent, hasJournal };
+      return {
+        ...extent,
+        tallies,
+        success: stretch.success,
+        superseded: withNeeds(superseded),
+        lent,
+        hasJournal,
+        boot,
+      };
     },
   };
 }

@@ -2,7 +2,7 @@
 import type { Signature } from "../matching/signature.ts";
 import { type LogRecord, timeOf } from "../records/record.ts";
 import { addHit, type Hit, type Tallies, type Tally } from "./hits.ts";
-import { unitNewsOf } from "./units.ts";
+import { isProgramOf, type StopNews, USERS_MANAGER, unitNewsOf } from "./units.ts";
 
 /** Times are in seconds. */
 export interface Recurrence {
@@ -17,18 +17,17 @@ export interface Recurrence {
 export interface Death {
   unit: string;
   description?: string;
-  /** `down`: nothing has started it again. */
+  /** `down`: nothing has started it again. `succeeded`: it did its job later, or it had been told to stop. */
   state: "down" | "restarted" | "succeeded";
   times?: Recurrence;
+  line: number;
 }
 
 export interface Course {
   times?: Recurrence;
   /** The unit that failed right after it. */
   death?: Death;
-  /** The kernel says a thing once. */
-  isKernel?: boolean;
-  isKubelet?: boolean;
+  program?: string;
   /** systemd started something after it. */
   wasOvertaken?: boolean;
   /** Several programs of this host logged errors, so the last one is not the log's last word. */
@@ -38,22 +37,26 @@ export interface Course {
 const BURST_SECONDS = 10;
 /** A time this much earlier than those before it is that of another clock. */
 const CLOCK_SET_BACK = 3600;
-/** A unit's last words come within this time of its end. */
-const LAST_WORDS_SECONDS = 15;
-const KUBELET = /^(?:kubelet|hyperkube|kubenswrapper)/;
-/** What a login session starts is no part of the host's work. */
-const USERS_MANAGER = / systemd\[(?!1\])\d{3,}\]: /;
+/** A unit's last words come within these seconds of its end: from the program that it is named for, or from one that it ran. */
+const LAST_WORDS = { own: 15, other: 2 };
+/** These log errors all the time, so in a whole journal some precede any unit's end. */
+const RUNS_BY_ITSELF =
+  /^(?:kube|hyperkube|kernel|crio|containerd|dockerd|NetworkManager|audit|sshd|ntpd|chronyd|dbus|rsyslogd|ovs-vswitchd)/;
 const MANY_PROGRAMS = 3;
 const MAX_HOSTS = 500;
 const MAX_UNITS = 500;
+const MAX_PROGRAMS = 100;
 
 interface HostServices {
-  tallies: Tallies;
+  /** By program, and those of systemd by the unit that they are about. */
+  tallies: Map<string, Tallies>;
   deaths: Map<string, Death>;
   lastDeath?: Death;
   /** `journalctl --reverse` shows an error after the line that cleared it. */
   clearedAt: Map<Signature, number | undefined>;
   lastStartLine: number;
+  /** The units that were told to stop, by description, each with the line. */
+  stopping: Map<string, number>;
   /** Some of those that logged a match. */
   programs: Set<string>;
 }
@@ -66,7 +69,8 @@ export class Services {
     const news = unitNewsOf(record.body);
     if (!news || USERS_MANAGER.test(record.text)) return undefined;
     const host = this.#of(record);
-    if (news.kind === "died") return die(host, news.unit, timeIn(record));
+    if (news.kind === "died") return die(host, news.unit, record);
+    if (news.kind === "stopping" || news.kind === "stopped") return stop(host, news, record);
     if (news.kind === "not-started") {
       const death = host.deaths.get(news.unit ?? "") ?? host.lastDeath;
       if (death) death.description = news.description;
@@ -85,27 +89,30 @@ export class Services {
     const time = timeIn(record);
     if (isShortlyBefore(time, clearedAt.get(signature))) return;
     if (record.unit && record.unit !== "systemd" && programs.size < MANY_PROGRAMS) programs.add(record.unit);
-    const tally = addHit(tallies, signature, hit);
+    const speaker = death?.unit ?? record.unit ?? "";
+    const key = death || tallies.has(speaker) || tallies.size < MAX_PROGRAMS ? speaker : "";
+    const own: Tallies = tallies.get(key) ?? new Map();
+    tallies.set(key, own);
+    const tally = addHit(own, signature, hit);
     tally.host = record.host;
     tally.course ??= {};
     const { course } = tally;
     course.times = recurring(course.times, time);
-    course.isKernel = record.unit === "kernel";
-    course.isKubelet = KUBELET.test(record.unit ?? "");
+    course.program = record.unit;
     course.death = death ?? (course.death?.state === "succeeded" ? undefined : course.death);
   }
 
   /** Without a host, a line clears that signature on all of them. */
   clear(signature: Signature, record: LogRecord): void {
     for (const { tallies, clearedAt } of record.host ? [this.#of(record)] : this.#hosts.values()) {
-      tallies.delete(signature);
+      for (const own of tallies.values()) own.delete(signature);
       clearedAt.set(signature, record.host ? timeIn(record) : undefined);
     }
   }
 
   tallies(): Tally[] {
     return [...this.#hosts.values()].flatMap(({ tallies, lastStartLine, programs }) =>
-      [...tallies.values()].map((tally) => {
+      allOf(tallies).map((tally) => {
         const wasOvertaken = lastStartLine > (tally.hits.at(-1)?.line ?? 0);
         return { ...tally, course: { ...tally.course, wasOvertaken, isAmongMany: programs.size === MANY_PROGRAMS } };
       }),
@@ -121,6 +128,7 @@ export class Services {
       deaths: new Map(),
       clearedAt: new Map(),
       lastStartLine: 0,
+      stopping: new Map(),
       programs: new Set(),
     };
     this.#hosts.set(name, services);
@@ -128,19 +136,40 @@ export class Services {
   }
 }
 
-function die(host: HostServices, unit: string, time: number | undefined): Death {
-  const death: Death = host.deaths.get(unit) ?? { unit, state: "down" };
+function allOf(tallies: HostServices["tallies"]): Tally[] {
+  return [...tallies.values()].flatMap((own) => [...own.values()]);
+}
+
+/** Many programs exit with an error when they are told to stop. */
+function stop({ stopping, deaths, lastDeath }: HostServices, news: StopNews, record: LogRecord): undefined {
+  const toldAt = stopping.get(news.description);
+  stopping.delete(news.description);
+  if (news.kind === "stopping" && stopping.size < MAX_UNITS) stopping.set(news.description, record.line);
+  const death = news.unit ? deaths.get(news.unit) : lastDeath;
+  if (news.kind === "stopped" && toldAt && death && death.line > toldAt) death.state = "succeeded";
+}
+
+function die(host: HostServices, unit: string, record: LogRecord): Death {
+  const time = timeIn(record);
+  const death: Death = host.deaths.get(unit) ?? { unit, state: "down", line: 0 };
+  death.line = record.line;
   if (host.deaths.size < MAX_UNITS) host.deaths.set(unit, death);
   death.state = "down";
   death.times = recurring(death.times, time);
   host.lastDeath = death;
-  for (const { course } of host.tallies.values()) {
-    const isRecent = time !== undefined && time - (course?.times?.last ?? 0) <= LAST_WORDS_SECONDS;
-    // The kubelet logs errors all the time, so in a whole journal some precede any unit's end.
-    const isOthers = course?.death?.state === "down" || (course?.isKubelet && !/kubelet|node/.test(unit));
-    if (course && isRecent && !isOthers) course.death = death;
+  for (const { course } of allOf(host.tallies)) {
+    if (course && course.death?.state !== "down" && isLastWordOf(unit, course, time)) course.death = death;
   }
   return death;
+}
+
+function isLastWordOf(unit: string, { program = "", times }: Course, time: number | undefined): boolean {
+  if (time === undefined || !times) return false;
+  const seconds = Math.abs(time - times.last);
+  // What systemd says of a unit comes with that unit.
+  if (program === "systemd") return false;
+  if (isProgramOf(unit, program)) return seconds <= LAST_WORDS.own;
+  return seconds <= LAST_WORDS.other && !RUNS_BY_ITSELF.test(program);
 }
 
 function timeIn({ stamp }: LogRecord): number | undefined {

@@ -3,10 +3,28 @@
 /** The folded texts by which the lines below are found. A failure holds one of the signatures' words. */
 export const UNIT_LITERALS = ["systemd[1]:", "systemd:"];
 
+/** What a login session starts is no part of the host's work. */
+export const USERS_MANAGER = / systemd\[(?!1\])\d{3,}\]: /;
+
+export interface StopNews {
+  kind: "stopping" | "stopped";
+  unit?: string;
+  description: string;
+}
+
 export type UnitNews =
+  | StopNews
   | { kind: "died" | "restarts" | "succeeded"; unit: string }
   /** Older versions name a unit only by its description. */
   | { kind: "started" | "not-started"; unit?: string; description: string };
+
+const VERBS = {
+  Started: "started",
+  Finished: "started",
+  "Failed to start": "not-started",
+  Stopping: "stopping",
+  Stopped: "stopped",
+} as const;
 
 // A unit that is killed, or is slow to stop, has not died of anything.
 const NEWS = new RegExp(
@@ -16,14 +34,28 @@ const NEWS = new RegExp(
       "(?<restarts>Scheduled restart job|Service RestartSec|(?:Service )?hold-?off time over)",
       "(?<succeeded>Succeeded|Deactivated successfully)",
     ].join("|")})`,
-    String.raw`(?:Started|Finished|(?<refused>Failed to start)) (?:(?<named>\S+\.service)(?: - )?)?(?<description>.*)`,
+    String.raw`(?<verb>${Object.keys(VERBS).join("|")}) (?:(?<named>\S+\.service)(?: - )?)?(?<description>.*?)[. ]*$`,
   ].join("|")})`,
 );
 
 export function unitNewsOf(body: string): UnitNews | undefined {
   const groups = NEWS.exec(body)?.groups;
   if (!groups) return undefined;
-  const { unit, died, restarts, refused, named, description = "" } = groups;
+  const { unit, died, restarts, verb, named, description = "" } = groups;
   if (unit) return { kind: died ? "died" : restarts ? "restarts" : "succeeded", unit };
-  return { kind: refused ? "not-started" : "started", unit: named, description: description.trim() };
+  return { kind: VERBS[verb as keyof typeof VERBS], unit: named, description };
+}
+
+const KUBELET = /^(?:hyperkube|kubenswrapper)$/;
+/** These run whatever a unit has them run. */
+const RUNNERS = /^(?:(?:ba)?sh|podman|python\d?)$/;
+
+/** Units are mostly named for their programs, as ovs-configuration.service is for configure-ovs.sh. */
+export function isProgramOf(unit: string, program: string): boolean {
+  if (RUNNERS.test(program)) return true;
+  const name = unit.toLowerCase().replace(/\.\w+$/, "");
+  const words = KUBELET.test(program) ? ["kubelet", "node"] : (program.toLowerCase().match(/[a-z\d]{3,}/g) ?? []);
+  return words.some(
+    (word) => word !== "systemd" && (name.includes(word.replace(/(?<=...)d$/, "")) || word.includes(name)),
+  );
 }

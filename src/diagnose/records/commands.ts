@@ -25,13 +25,14 @@ export function createCommandCounter(): (record: LogRecord) => number {
   let command = 0;
   let isInPlaybook = false;
   let lastPid: string | undefined;
-  return ({ body, pid, unit }) => {
+  return ({ body, pid, unit, format }) => {
     const sign = SIGN.exec(body);
     // A command that only warns or lists hosts has no sign of its own.
     if (command === 0) lastPid ??= pid;
     if (!sign) return command;
     const [, banner, play, task, recap, error, kernel] = sign;
-    if (banner || (kernel && unit === "kernel")) return ++command;
+    // On a console, the boot before may be the one that says why the host keeps restarting.
+    if (banner || (kernel && unit === "kernel" && format === "journal")) return ++command;
     if (kernel) return command;
     const isNewProcess = pid !== undefined && lastPid !== undefined && pid !== lastPid;
     const starts = isNewProcess || ((play !== undefined || error !== undefined) && !isInPlaybook);

@@ -11,11 +11,11 @@ export interface LogRecord {
   /** As written. `timeOf` reads it. */
   stamp?: string;
   host?: string;
-  /** The program that wrote it to a journal. */
+  /** The program that wrote it to a journal or a console. */
   unit?: string;
   level?: Level;
-  /** `klog` is how the components of Kubernetes write, as text or as JSON. */
-  format?: "journal" | "klog" | "ansible-log";
+  /** `console` has the time since the boot, as dmesg does. `service` is how Kubernetes, etcd and the runtimes write. */
+  format?: "journal" | "console" | "service" | "ansible-log";
   /** Tells apart the Ansible processes that share a log. With the user, since Ansible 2.8 swaps the two. */
   pid?: string;
   /** Which command or boot of an appended log wrote it, from 0. */
@@ -29,10 +29,20 @@ const SYSLOG = String.raw`[A-Za-zÀ-ž]{3,5}\.? {1,2}\d\d? ${CLOCK}`;
 const UNIT = String.raw`([^\s:[]{1,80})(?:\[\d*\])?: ?`;
 
 const ANSIBLE_LOG = new RegExp(String.raw`^(${ISO}) p=(\S+ u=\S*) (?:n=\S+ )?[A-Z]{0,8}\| {1,2}`);
-// Without a pid, only a host's look tells an entry from a sentence that has a CI server's time in front.
+// Without a pid or a time zone, only a host's look tells an entry from a sentence that has a CI server's time in front.
 const JOURNAL = new RegExp(
-  String.raw`^(${SYSLOG}|${ISO}(?= (?:\S+ [^\s:[]+\[\d*\]:|\S+ kernel:|(?:[a-z][\w.-]*[\d.][\w-]*|localhost) ))) (\S{1,255}) ${UNIT}`,
+  String.raw`^(${SYSLOG}|${ISO}(?=(?<=[+-]\d\d:?\d\d) [a-z]| (?:\S+ [^\s:[]+\[\d*\]:|\S+ kernel:|(?:[a-z][\w.-]*[\d.][\w-]*|localhost) ))) (\S{1,255}) ${UNIT}`,
 );
+// A line without a program is the kernel's. The host is there in `journalctl -o short-monotonic`.
+const CONSOLE = new RegExp(
+  `^(?:${[
+    String.raw`(?:<\d\d?>)?\[ *(\d{1,8}\.\d{6})\](?:\[ *[TC]\d+\])? `,
+    String.raw`\[\w{3} (${SYSLOG}) \d{4}\] (?!\[\w*:?(?:error|warn|notice)\])`,
+    String.raw`(\d{4}-\d\d-\d\dT[\d:]{8},\d{6}[+-]\d\d:?\d\d) `,
+    String.raw`\[(?: *\+\d+\.\d{6}|\w{3} ?\d\d? \d\d:\d\d)\] |<[0-7]>`,
+  ].join("|")})${String.raw`(?:(?:([a-z][\w.-]{0,254}) )?(?:([\w.@()-]{1,80})\[\d+\]|kernel): (?!segfault))?`}`,
+);
+const UPTIME = /^\[ *\d+\.\d+\] /;
 const CI_PREFIX = new RegExp(String.raw`^(?:\[(${ISO}|${CLOCK})\]|(${ISO}|${CLOCK}))(?: |$)`);
 const HEADER = new RegExp(
   `^(?:${[
@@ -42,6 +52,7 @@ const HEADER = new RegExp(
     String.raw`\{"level":"([a-z]+)",(?:"ts":(?:"(${ISO})"|[^,]+),)?`,
     String.raw`(?:\S+\|)?\d{5}\|\S+?\|([A-Z]+)\|`,
     "(DEBUG|INFO|WARNING|ERROR|FATAL) ",
+    String.raw`([DINWE]) \| `,
   ].join("|")})`,
 );
 
@@ -50,7 +61,7 @@ const OWN_LEVEL = /^(?:[\d[][\w:.,+[\]/-]{0,40} (?:[A-Z]{2,3}[TC] )?){0,4}\[?(DE
 
 const LEVELS: Record<string, Level> = {
   ...{ t: "debug", d: "debug", i: "info", w: "warning", e: "error", f: "fatal", p: "fatal" },
-  ...{ T: "debug", D: "debug", I: "info", W: "warning", E: "error", F: "fatal" },
+  ...{ T: "debug", D: "debug", I: "info", N: "info", W: "warning", E: "error", F: "fatal" },
 };
 
 export function recordOf(text: string, line: number): LogRecord {
@@ -77,13 +88,14 @@ export function recordOf(text: string, line: number): LogRecord {
   }
   const header = record.format === "ansible-log" ? null : HEADER.exec(record.body);
   if (header) {
-    const level = header[2] ?? header[3] ?? header[5] ?? header[6] ?? header[8] ?? header[9];
+    const level = header[2] ?? header[3] ?? header[5] ?? header[6] ?? header[8] ?? header[9] ?? header[10];
     record.body = record.body.slice(header[0].length);
     record.level = LEVELS[level?.[0] ?? ""];
     record.stamp ??= header[1] ?? header[4] ?? header[7];
-    if (header[3] || header[6]) record.format ??= "klog";
+    // The installer and podman write like the runtimes, but in whole seconds.
+    if (header[3] || header[6] || header[10] || header[1]?.includes(".")) record.format ??= "service";
   }
-  if (!header && record.format === "journal") record.level = LEVELS[OWN_LEVEL.exec(record.body)?.[1]?.[0] ?? ""];
+  if (!header && record.unit) record.level = LEVELS[OWN_LEVEL.exec(record.body)?.[1]?.[0] ?? ""];
   return record;
 }
 
@@ -96,13 +108,26 @@ function readOrigin(record: LogRecord): boolean {
     record.format = "ansible-log";
     return true;
   }
+  if (readConsole(record)) return true;
   const entry = JOURNAL.exec(record.text);
   if (!entry) return false;
   record.body = record.text.slice(entry[0].length);
+  if (entry[3] === "kernel") record.body = record.body.replace(UPTIME, "");
   record.stamp = entry[1];
   record.host = entry[2];
   record.unit = entry[3];
   record.format = "journal";
+  return true;
+}
+
+function readConsole(record: LogRecord): boolean {
+  const entry = CONSOLE.exec(record.text);
+  if (!entry) return false;
+  record.body = record.text.slice(entry[0].length);
+  record.stamp = entry[1] ?? entry[2] ?? entry[3];
+  record.host = entry[4];
+  record.unit = entry[5] ?? "kernel";
+  record.format = record.host ? "journal" : "console";
   return true;
 }
 
@@ -120,7 +145,7 @@ export function timeOf(stamp: string): number | undefined {
     return Date.parse(`${stamp.slice(0, 10)}T${stamp.slice(11, 19)}${zone}`) / 1000 || undefined;
   }
   const parts = WITHOUT_YEAR.exec(stamp);
-  if (!parts) return undefined;
+  if (!parts) return Number.isNaN(Number(stamp)) ? undefined : Number(stamp);
   const [, name, day, klogMonth = 1, klogDay = 1, hours, minutes, seconds] = parts;
   const month = name ? Math.max(0, MONTHS.indexOf(name.toLowerCase()) / 3) : Number(klogMonth) - 1;
   return Date.UTC(2000, month, Number(day ?? klogDay), Number(hours), Number(minutes), Number(seconds)) / 1000;

@@ -58,6 +58,8 @@
     - "Unable to connect to RAC at|Unable to communicate with (?:the )?(?:iDRAC|iLO|BMC)"
     - "(?:Get Auth Capabilities error|Get Session Challenge command failed|No response from remote controller)"
     - "(?:Failed to|could not|Unable to) (?:get|change|set|retrieve) (?:the )?(?:node )?power state"
+  unless:
+    - 'power state from D\d'
   examples:
     - "Failed to get power state for node 1a. Error: IPMI call failed: power status."
     - "Redfish connection failed for node 1a"
@@ -76,6 +78,7 @@
     - "Failed to set node power state to power on."
   counterexamples:
     - "GET /redfish/v1/Systems/1 200"
+    - "pcieport 0000:06:00.0: Unable to change power state from D3hot to D0, device inaccessible"
 
 - id: virtual-media-failed
   category: bmc

@@ -20,6 +20,7 @@
 
 - id: kernel-panic
   category: tooling
+  layer: host
   action: unclear
   weight: 60
   watch: lasting
@@ -35,6 +36,24 @@
     - "[ 2.100000] Kernel panic - not syncing: Attempted to kill init! exitcode=0x00000100"
   counterexamples:
     - "Kernel panic - not syncing: Fatal exception\nn1 login:"
+
+- id: kernel-crashed
+  category: unknown
+  layer: host
+  action: unclear
+  weight: 18
+  summary: The host's kernel has hit a bug.
+  fix: The call trace after this line names the driver or file system. Try another kernel or firmware.
+  match:
+    - "BUG: (?:kernel NULL pointer|unable to handle)"
+    - "Unable to handle kernel (?:NULL pointer|paging request)"
+    - "kernel BUG at "
+  examples:
+    - "BUG: kernel NULL pointer dereference, address: 0000000000000008"
+    - "Unable to handle kernel NULL pointer dereference at virtual address 0000000000000000"
+    - "kernel BUG at fs/inode.c:530!"
+  counterexamples:
+    - "[Firmware Bug]: TSC_DEADLINE disabled due to Errata"
 
 - id: emergency-mode
   category: disk

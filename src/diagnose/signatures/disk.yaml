@@ -127,6 +127,8 @@
     - 'systemd-fsck@\S+\.service(?:$|: Failed| loaded failed)'
     - "fsck failed with (?:exit status|error code)"
     - 'has unsupported feature\(s\)'
+  unless:
+    - "^CGroup: "
   examples:
     - "blk_update_request: I/O error, dev sda, sector 2048"
     - "Buffer I/O error on dev sda, logical block 0, async page read"
@@ -141,6 +143,7 @@
     - "systemd[1]: systemd-fsck@dev-sda3.service: Failed with result 'exit-code'."
   counterexamples:
     - "blk_update_request: I/O error, dev sr0, sector 0"
+    - "CGroup: /system.slice/system-systemd-fsck.slice/systemd-fsck@dev-sda1.service"
 
 - id: disk-too-slow
   category: disk

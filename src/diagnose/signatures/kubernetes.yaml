@@ -270,7 +270,7 @@
   summary: A Helm release or an operator did not install.
   fix: Read the events and the pod logs in its namespace.
   match:
-    - "(?:INSTALLATION|UPGRADE) FAILED"
+    - "(?:INSTALLATION|UPGRADE) FAILED:"
     - "Helm (?:install|upgrade) failed"
     - "install retries exhausted"
     - "InstallPlanFailed|ConstraintsNotSatisfiable|constraints not satisfiable"

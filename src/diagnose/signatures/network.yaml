@@ -297,6 +297,21 @@
   counterexamples:
     - "dhcp4 (eno2): activation: beginning transaction"
 
+- id: nfs-server-silent
+  category: network
+  action: unclear
+  weight: 60
+  summary: An NFS server has stopped answering, so all that uses its mount hangs.
+  fix: Check that the quoted server is up, and can be reached from this host on port 2049.
+  match:
+    - 'nfs: server \S+ not responding'
+  clearedBy:
+    - 'nfs: server \S+ OK'
+  examples:
+    - "nfs: server 10.0.0.2 not responding, still trying"
+  counterexamples:
+    - "nfs: server 10.0.0.2 not responding, still trying\nnfs: server 10.0.0.2 OK"
+
 - id: api-request-timed-out
   category: network
   action: repeat

@@ -28,6 +28,8 @@
     - 'Unable to resolve argument \S+|missing groups or modules|Module or Group ''\S+ (?:is not available|does not exist)'
     - "No RPM file matching"
     - "Couldn't find any package|could not find or read package|error: target not found: |No Package file matching"
+  unless:
+    - "No package C-state"
   examples:
     - "No package matching 'origin-node' found available, installed or updated"
     - "No package chrony available."
@@ -54,6 +56,7 @@
     - "error: target not found: tool"
   counterexamples:
     - "Package chrony is already installed."
+    - "intel_powerclamp: No package C-state available"
 
 - id: package-conflict
   category: package

@@ -191,6 +191,9 @@
     - '^echo ["'']'
     - 'msg="loading cgroup for \d'
     - "Failed unmounting "
+    - "Module floppy not found"
+    # Anyone may knock at a host.
+    - 'sshd\[\d+\]: (?:error: PAM: |pam_unix\(sshd:auth\): )authentication failure'
   unless:
     - 'Permission denied \(|: FAILED!|: UNREACHABLE!'
   examples:
@@ -208,5 +211,7 @@
     - 'echo "Expected node IP to be ${NODE_IP} got 10.0.0.5" >&2'
     - 'level=error msg="loading cgroup for 511" error="cgroups: cannot find cgroup mount destination"'
     - "[FAILED] Failed unmounting /var."
+    - "modprobe: FATAL: Module floppy not found in directory /lib/modules/4.18.0"
+    - "sshd[911]: error: PAM: Authentication failure for root from 192.0.2.9"
   counterexamples:
     - "Permission denied (publickey)."

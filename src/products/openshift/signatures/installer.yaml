@@ -98,6 +98,8 @@
   clearedBy:
     - 'API v\S+ up|Domain name resolution for the \S+ domain was successful|Successfully resolved API|GET result: OK'
     - 'GET result: |(?:GET error|Still waiting for the Kubernetes API): .*(?:dial tcp [\d[]|x509: |: EOF)'
+  unless:
+    - 'https://api\.[\w.-]+/'
   examples:
     - 'Get "https://api-int.a.test:22623/config/worker": dial tcp: lookup api-int.a.test on 10.0.0.2:53: no such host'
     - "Host m0 validation: Couldn't resolve domain name api-int.a.test on the host."
@@ -105,6 +107,7 @@
     - "DNS wildcard configuration was detected for domain *.a.test"
   counterexamples:
     - "lookup quay.io on 10.0.0.2:53: no such host"
+    - 'Get "https://api.store.example/v1": dial tcp: lookup api.store.example: no such host'
 
 - id: base-domain-has-no-zone
   category: dns

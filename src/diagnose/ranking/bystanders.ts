@@ -1,0 +1,33 @@
+// A host that works still has programs that complain without end, and odd jobs that fail.
+import type { Candidate } from "./candidates.ts";
+
+/** The kernel, and the programs that install a host or run its cluster. */
+const OF_AN_INSTALL = new RegExp(
+  [
+    "^(?:kernel|dracut|ignition|coreos-|rpm-ostree|machine-config|anaconda|ironic|(?:agent|installer|service)$)",
+    "^(?:crio|containerd|dockerd|podman)|kube|etcd|openshift|origin-|microshift|k3s|rke2",
+    String.raw`\.sh$|^(?:ba)?sh$`,
+  ].join("|"),
+);
+
+/** What those rest on. These also complain of ports and servers that nobody uses. */
+const UNDER_AN_INSTALL =
+  /^(?:systemd|NetworkManager|dhclient|dnsmasq|ovs|ovn|chronyd|keepalived|haproxy|coredns|cloud-init)/i;
+
+/** Units that nothing waits for: reports, caches, crash dumps and monitors of hardware. */
+const ODD_JOB =
+  /^(?:user@|kdump|mcelog|rngd|rasdaemon|smartd|(?:open)?ipmi|openhpid|lm.sensors|logrotate|man-db|mlocate|fwupd|motd-news|apt-daily|dnf-makecache|packagekit|insights-|rhsmcertd|rpm-ostree-countme|sys-kernel-|run-credentials-|.*-wait-online)/;
+
+/** By itself it does not show that its host failed. */
+export function isBystander({ course, signature }: Candidate): boolean {
+  if (!course) return false;
+  if (course.death) return ODD_JOB.test(course.death.unit);
+  const isOfWholeHost = ["disk-full", "out-of-memory"].includes(signature.id);
+  return Boolean(course.isAmongMany) && !isOfWholeHost && !OF_AN_INSTALL.test(course.program ?? "kernel");
+}
+
+/** Nor does it explain what other programs of the host suffer. */
+export function isUnrelated(candidate: Candidate): boolean {
+  const { death, program = "" } = candidate.course ?? {};
+  return isBystander(candidate) && (death !== undefined || !UNDER_AN_INSTALL.test(program));
+}

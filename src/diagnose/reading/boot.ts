@@ -1,0 +1,37 @@
+// Where in a log its host booted, or its service started. Both print many errors that mean nothing once they are up.
+import type { LogRecord } from "../records/record.ts";
+import { USERS_MANAGER } from "./units.ts";
+
+/** As dockerd, containerd and etcd say it. */
+const READY = [
+  "Daemon has completed initialization",
+  "containerd successfully booted",
+  "ready to serve client requests",
+  "etcdserver: published",
+];
+
+/** The texts by which the lines below are found. */
+export const BOOT_LITERALS = [
+  "physical RAM map",
+  "Kernel command line:",
+  "Reached target",
+  "Startup finished in",
+  "login:",
+  ...READY,
+];
+
+const START = /^(?:(?:e820: )?BIOS-provided physical RAM map|Kernel command line):/;
+const END =
+  /^(?:\[ +OK +\] )?Reached target (?:multi-user\.target|Multi-User)|^Startup finished in .*\(kernel\)|^[\w.-]+ login:/;
+
+/** In lines: the start of the first boot on a console, and the end of the last that got through. */
+export interface Boot {
+  start?: number;
+  end?: number;
+}
+
+export function followBoot(boot: Boot, { body, text, line, format }: LogRecord): void {
+  if (START.test(body) && format !== "journal") boot.start ??= line;
+  const isUp = format === "service" ? READY.some((words) => body.includes(words)) : END.test(body);
+  if (isUp && !USERS_MANAGER.test(text)) boot.end = line;
+}
