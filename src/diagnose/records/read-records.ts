@@ -110,7 +110,9 @@ function entryAt(block: Buffer, start: number, end: number): string {
     from = block.lastIndexOf(NEWLINE, from - 2) + 1;
     if (block[from] === SPACE) continue;
     const first = recordOf(block.toString(undefined, from, Math.min(lineEnd(block, from), from + 400)), 0);
-    return first.format === "journal" ? `${first.stamp} ${first.host} ${first.unit}: ${text.trimStart()}` : text;
+    return first.format === "journal"
+      ? `${first.stamp} ${first.host ?? "localhost"} ${first.unit}: ${text.trimStart()}`
+      : text;
   }
   return text;
 }

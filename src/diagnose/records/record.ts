@@ -29,9 +29,16 @@ const SYSLOG = String.raw`[A-Za-zÀ-ž]{3,5}\.? {1,2}\d\d? ${CLOCK}`;
 const UNIT = String.raw`([^\s:[]{1,80})(?:\[\d*\])?: ?`;
 
 const ANSIBLE_LOG = new RegExp(String.raw`^(${ISO}) p=(\S+ u=\S*) (?:n=\S+ )?[A-Z]{0,8}\| {1,2}`);
-// Without a pid or a time zone, only a host's look tells an entry from a sentence that has a CI server's time in front.
+/** With `--no-hostname`, a program follows the time at once. */
+const HOST = String.raw`(?:(?=kernel: |[^\s:[]+\[\d+\]: )|(?!\d{4}-\d\d-\d\dT)(\S{1,255}) )`;
 const JOURNAL = new RegExp(
-  String.raw`^(${SYSLOG}|${ISO}(?=(?<=[+-]\d\d:?\d\d) [a-z]| (?:\S+ [^\s:[]+\[\d*\]:|\S+ kernel:|(?:[a-z][\w.-]*[\d.][\w-]*|localhost) ))) (\S{1,255}) ${UNIT}`,
+  `^(?:[A-Z][a-z]{2} (?=\\d{4}-))?(${[
+    SYSLOG,
+    String.raw`${ISO}(?<=[+-]\d\d:?\d\d)(?= [a-z]| \S+\]: )`,
+    String.raw`${ISO}(?= [A-Z]{2,3}[TC] \S+ \S+: )`,
+    // Without a pid or a time zone, only a host's look tells an entry from a sentence with a CI server's time in front.
+    String.raw`${ISO}(?= (?:\S+ [^\s:[]+\[\d*\]:|\S+ kernel:|(?:[a-z][\w.-]*[\d.][\w-]*|localhost) ))`,
+  ].join("|")})(?: [A-Z]{2,3}[TC](?= \\S+ \\S+: ))? ${HOST}${UNIT}`,
 );
 // A line without a program is the kernel's. The host is there in `journalctl -o short-monotonic`.
 const CONSOLE = new RegExp(
