@@ -9,6 +9,7 @@ describe.each([
   ["dmesg", (text) => since(2, text)],
   ["dmesg -r", (text) => `<4>${since(2, text)}`],
   ["dmesg -T", (text) => `[Mon Mar  3 10:00:02 2025] ${text}`],
+  ["dmesg -T in Norwegian", (text) => `[ma. mars  3 10:00:02 2025] ${text}`],
   ["dmesg -H", (text) => `[  +0.000157] ${text}`],
   ["dmesg --time-format iso", (text) => `2025-03-03T10:00:02,000000+01:00 ${text}`],
   ["journalctl -o short-monotonic", (text) => since(2, `n1 kernel: ${text}`)],
@@ -23,7 +24,7 @@ describe.each([
     ["BUG: kernel NULL pointer dereference, address: 0000000000000008", "kernel-crashed"],
     ["Kernel panic - not syncing: VFS: Unable to mount root fs on unknown-block(0,0)", "live-image-not-fetched"],
   ])("%s is %s", async (text, id) => {
-    expect(await idOf(lines(printed(text)))).toBe(id);
+    expect(await idOf(lines(printed(START), printed(text)))).toBe(id);
   });
 });
 
@@ -77,4 +78,55 @@ test("a runtime that has come up is judged only by what it names afterwards, or 
   expect(await idOf(lines(full, ready, said("error", "stream copy error")))).toBe("no-failure");
   expect(await idOf(lines(ready, full))).toBe("disk-full");
   expect((await diagnoseText(lines(ready, said("fatal", "the gizmo failed")))).category).toBe("unknown");
+});
+
+describe("a node's first boot", () => {
+  const TIMEOUT = 'machine-config-daemon[9]: error: Get "https://r.test/v2/a/blobs/b": net/http: TLS handshake timeout';
+  const REBOOT = "root[9]: machine-config-daemon[9]: initiating reboot: Completing firstboot provisioning to a";
+  const firstBoot = (minutes, ...later) =>
+    lines(
+      at(0, "ignition[7]: failed to fetch config: resource requires networking"),
+      at(1, 'ignition[7]: GET error: Get "https://api-int.a.test:22623/config/master": connect: connection refused'),
+      at(2, "systemd[1]: Switching root."),
+      at(3, 'systemd-tmpfiles[8]: "/home" already exists and is not a directory.'),
+      at(4, "systemd[1]: Starting Machine Config Daemon Firstboot..."),
+      ...later,
+      at(minutes * 60, "sshd[9]: Accepted publickey for core"),
+    );
+
+  test("is healthy while it is young, and once it reboots", async () => {
+    expect(await idOf(firstBoot(5))).toBe("no-failure");
+    expect(await idOf(firstBoot(30, at(60, TIMEOUT), at(1790, REBOOT)))).toBe("no-failure");
+  });
+
+  test("is stuck after a quarter of an hour, on whatever its update last met", async () => {
+    expect(await idOf(firstBoot(30))).toBe("first-boot-unfinished");
+    expect(await idOf(firstBoot(30, at(60, TIMEOUT)))).toBe("registry-unreachable");
+  });
+});
+
+test.each(["m0", "localhost"])(
+  "an error that %s logged before its clock was set back is no newer for it",
+  async (host) => {
+    const HOURS = 8 * 3600;
+    const early = [0, 20, 40].map((seconds) => at(HOURS + seconds, "kubelet[9]: open /a: Permission denied"));
+    const log = lines(
+      ...early.map((line) => line.replace("m0", host)),
+      at(HOURS + 41, "systemd[1]: Started NTP client."),
+      at(42, "systemd[1]: Started Gizmo."),
+      ...routine(300).map((text, number) => at(50 + number * 6, `cron[8]: ${text}`)),
+    );
+    expect(await idOf(log)).toBe("no-failure");
+  },
+);
+
+test.each([
+  ["ts", (time) => `Mar 03 ${time}`],
+  ["date -Is", (time) => `2025-03-03T${time}+01:00`],
+  ["ctime", (time) => `[Mon Mar  3 ${time} 2025]`],
+])("a script that stamps its lines as %s does is not taken for a host", async (_, stamp) => {
+  const before = routine(300).map((text) => `${stamp("10:00:00")} ${text}`);
+  const log = lines(...before, `${stamp("10:30:00")} curl: (6) Could not resolve host: a.test`);
+  expect(await idOf(log, { failed: true })).toBe("name-not-resolved");
+  expect(await idOf(log)).toBe("name-not-resolved");
 });

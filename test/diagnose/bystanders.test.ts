@@ -30,6 +30,12 @@ describe("a program that keeps complaining", () => {
     expect(await idOf(files, { failed: true })).toBe("name-not-resolved");
   });
 
+  test("is only mentioned where systemd runs other units too", async () => {
+    const started = ["A", "B", "C"].map((name) => at(0, `systemd[1]: Started ${name}.`));
+    expect(await idOf(lines(...started, ...complaints))).toBe("no-failure");
+    expect(await idOf(lines(...started.slice(1), ...complaints))).toBe("name-not-resolved");
+  });
+
   test("is a cause if the install needs it, or if its disk is full", async () => {
     expect(await idOf(journal(...always(`kubelet[9]: ${UNRESOLVED}`)))).toBe("name-not-resolved");
     expect(await idOf(journal(...always("telemetry[9]: write /a: no space left on device")))).toBe("disk-full");
@@ -72,6 +78,14 @@ describe("a unit's end", () => {
     expect((await diagnoseText(journal(died(800, "gizmo"), died(900, "kdump")))).category).toBe("unknown");
   });
 
+  test("is none where an older systemd tells of it after the stop, or starts it by its description", async () => {
+    const said = (...texts) => journal(...texts.map((text, index) => at(901 + index, `systemd: ${text}`)));
+    const failed = ["Unit gizmo.service entered failed state.", "gizmo.service failed."];
+    expect(await idOf(said("Stopping Widget...", "Stopped Widget.", ...failed))).toBe("no-failure");
+    expect(await idOf(said(...failed, "Started The gizmo daemon."))).toBe("no-failure");
+    expect((await diagnoseText(said(...failed, "Started The widget daemon."))).category).toBe("unknown");
+  });
+
   test.each(["Gizmo", "gizmo.service - Gizmo"])("is none where %s was told to stop", async (name) => {
     const [told, stopped] = [at(899, `systemd[1]: Stopping ${name}...`), at(901, `systemd[1]: Stopped ${name}.`)];
     expect(await idOf(journal(told, died(900, "gizmo"), stopped))).toBe("no-failure");
@@ -84,4 +98,10 @@ test("a runtime's own log is a service's, and the installer's is not", async () 
   const said = (time) => `time="${time}" level=info msg="skip loading plugin" error="no space left on device"`;
   expect(await idOf(lines(said("2025-03-03T10:00:00.123456789Z")))).toBe("no-failure");
   expect(await idOf(lines(said("2025-03-03T10:00:00Z")))).toBe("disk-full");
+});
+
+test("in a must-gather, a pod's last word shows no failure unless it names a cause", async () => {
+  const idWith = (text) => idOf({ "r-test-sha256-ab/pod_gizmo.log": lines(text) });
+  expect(await idWith("ls: cannot access the gizmo")).toBe("no-failure");
+  expect(await idWith("write /a: no space left on device")).toBe("disk-full");
 });

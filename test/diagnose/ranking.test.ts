@@ -103,6 +103,12 @@ describe("in Ansible's output", () => {
     expect(await idOf(rescued + fatal("n1", NO_PACKAGE))).toBe("package-missing");
   });
 
+  test("a rescued failure explains the leftovers that a second try meets", async () => {
+    const again = lines("TASK [b] ***", fatal("n1", "/var/lib/etcd is not empty"));
+    expect(await idOf(again)).toBe("earlier-cluster-on-host");
+    expect(await idOf(lines("TASK [a] ***", fatal("n1", NO_SPACE)) + again)).toBe("disk-full");
+  });
+
   test("another host's rescued failure does not outrank the real one", async () => {
     const [rescued, real] = [
       lines("TASK [a] ***", fatal("n1", NO_SPACE)),

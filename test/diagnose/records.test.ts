@@ -20,6 +20,8 @@ const LINES = [
   ["2025-03-03T10:00:07.123456+01:00 gateway rsyslogd: it broke", { host: "gateway", format: "journal" }],
   ["2025-03-03T10:00:07.123456+0000 kernel: it broke", { host: undefined, unit: "kernel", format: "journal" }],
   ["Mar 03 10:00:07 NetworkManager[9]: it broke", { host: undefined, unit: "NetworkManager", format: "journal" }],
+  ["Mar  3 10:00:07 hw-detect: it broke", { host: undefined, unit: "hw-detect", format: "journal" }],
+  ["Mar  3 10:00:07 m0 [gizmo-init]: it broke", { host: "m0", format: "journal" }],
   ["Mon 2025-03-03 10:00:07 UTC m0 crio[9]: it broke", { stamp: "2025-03-03 10:00:07", host: "m0", unit: "crio" }],
   ["[   12.345678] it broke", { stamp: "12.345678", unit: "kernel", format: "console" }],
   ["[   12.345678] ignition[700]: it broke", { unit: "ignition", format: "console" }],

@@ -68,7 +68,7 @@ export function collectLines(source: { file: string; path: string }, secrets: Se
       return;
     }
     const record = recordOf(withoutMarkup(text), end.line);
-    if (record.format === "journal") journalLines++;
+    if (record.format === "journal" && !record.mayBeScript) journalLines++;
     end.stamp = record.stamp ?? end.stamp;
     record.command = commandOf(record);
     if (record.command !== command) for (const line of lines.values()) line.isEarlier = true;

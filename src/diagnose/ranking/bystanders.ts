@@ -1,4 +1,5 @@
 // A host that works still has programs that complain without end, and odd jobs that fail.
+import { isVague } from "../matching/signature.ts";
 import type { Candidate } from "./candidates.ts";
 
 /** The kernel, and the programs that install a host or run its cluster. */
@@ -19,10 +20,11 @@ const ODD_JOB =
   /^(?:user@|kdump|mcelog|rngd|rasdaemon|smartd|(?:open)?ipmi|openhpid|lm.sensors|logrotate|man-db|mlocate|fwupd|motd-news|apt-daily|dnf-makecache|packagekit|insights-|rhsmcertd|rpm-ostree-countme|sys-kernel-|run-credentials-|.*-wait-online)/;
 
 /** By itself it does not show that its host failed. */
-export function isBystander({ course, signature }: Candidate): boolean {
+export function isBystander({ course, signature, log }: Candidate): boolean {
   if (!course) return false;
   if (course.death) return ODD_JOB.test(course.death.unit);
-  const isOfWholeHost = ["disk-full", "out-of-memory"].includes(signature.id);
+  if (log.origin === "surroundings" && isVague(signature)) return true;
+  const isOfWholeHost = signature.layer === "host" || ["disk-full", "out-of-memory"].includes(signature.id);
   return Boolean(course.isAmongMany) && !isOfWholeHost && !OF_AN_INSTALL.test(course.program ?? "kernel");
 }
 

@@ -62,7 +62,8 @@ function unrescuedFailures(candidates: Candidate[]): TaskFailure[] {
 
 /**
  * Leaves of a playbook's failures the one that ended it, or else the first that was not rescued. A rescued one stays
- * where the failure after it names no cause, as that of a rescue which only gives up, or only misses a file.
+ * where the failure after it names no cause, as that of a rescue which only gives up, only misses a file, or tries again
+ * and meets what the first try left.
  */
 export function withDecidingFailure(candidates: Candidate[]): Candidate[] {
   const unrescued = unrescuedFailures(candidates);
@@ -72,12 +73,13 @@ export function withDecidingFailure(candidates: Candidate[]): Candidate[] {
     !wasSurvived && (kind === "summary" || (kind === first.kind && task === first.task));
   const deciding = candidates.filter(({ failure }) => !failure || isDeciding(failure));
   const isNamed = ({ signature }: Candidate): boolean => !isSymptom(signature) && !isVague(signature);
-  const isMissing = ({ signature, failure }: Candidate): boolean => Boolean(failure) && signature.means === "missing";
-  if (deciding.some((one) => one.failure && isNamed(one) && !isMissing(one))) return deciding;
+  const isAftermath = ({ signature, failure }: Candidate): boolean =>
+    Boolean(failure) && (signature.means === "missing" || signature.category === "stale-state");
+  if (deciding.some((one) => one.failure && isNamed(one) && !isAftermath(one))) return deciding;
   const before = new Set(deciding.flatMap(({ failure }) => failure?.follows ?? []));
   const earlier = candidates.filter((one) => one.failure && before.has(one.failure) && isNamed(one));
-  const explains = earlier.some((one) => !isMissing(one) && one.score >= SELF_EVIDENT);
-  return [...deciding.filter((one) => !(explains && isMissing(one))), ...earlier];
+  const explains = earlier.some((one) => !isAftermath(one) && one.score >= SELF_EVIDENT);
+  return [...deciding.filter((one) => !(explains && isAftermath(one))), ...earlier];
 }
 
 const MAX_TASKS = 10;

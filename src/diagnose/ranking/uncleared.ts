@@ -2,7 +2,7 @@
 import { isSymptom, isVague } from "../matching/signature.ts";
 import { type Hit, isError, type Tally } from "../reading/hits.ts";
 import type { LogFacts } from "../reading/log-reader.ts";
-import type { Recurrence } from "../reading/services.ts";
+import type { Recurrence } from "../reading/recurrence.ts";
 import type { LogExtent } from "../records/read-records.ts";
 import { hasYear, timeOf } from "../records/record.ts";
 
@@ -12,6 +12,9 @@ const LONGEST_BACKOFF = 6 * 60;
 const EXCERPT = { lines: 200, seconds: 60 };
 const LAST_LINES = 10;
 const SEVERAL = 3;
+/** A node's first boot updates its system and reboots. So while it goes on, no error of the update has cleared. */
+const FIRST_BOOT = /machine.config.daemon|rpm-ostree\[/i;
+const FIRST_BOOT_SECONDS = 15 * 60;
 const KNOWN_TO_THE_KERNEL = ["disk", "resources", "network", "node-address"];
 
 /** Whether what a service logged still holds at the end of its log. */
@@ -32,6 +35,8 @@ export function isUncleared(tally: Tally, log: LogFacts): boolean {
     return !isVague(signature) && (isItsOwn || isFatal || (times !== undefined && keepsComing(times, end, SEVERAL)));
   }
   if ((hits.at(-1)?.line ?? 0) < (log.boot.end ?? 0)) return false;
+  if (log.boot.isHalfway && times && !isVague(signature) && hits.some(({ text }) => FIRST_BOOT.test(text)))
+    return !isSymptom(signature) || end - times.last > FIRST_BOOT_SECONDS;
   if (isVague(signature)) {
     const mayBeLastWord = isExcerpt && !isAmongMany && log.boot.end === undefined;
     return !wasOvertaken && (mayBeLastWord || isFatal) && isLastError(hits, log);

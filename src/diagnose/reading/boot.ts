@@ -17,21 +17,26 @@ export const BOOT_LITERALS = [
   "Reached target",
   "Startup finished in",
   "login:",
+  "Switching root",
+  "Completing firstboot",
   ...READY,
 ];
 
 const START = /^(?:(?:e820: )?BIOS-provided physical RAM map|Kernel command line):/;
 const END =
-  /^(?:\[ +OK +\] )?Reached target (?:multi-user\.target|Multi-User)|^Startup finished in .*\(kernel\)|^[\w.-]+ login:/;
+  /^(?:\[ +OK +\] )?Reached target (?:multi-user\.target|Multi-User)|^Startup finished in .*\(kernel\)|^[\w.-]+ login:|initiating reboot: Completing firstboot/;
 
 /** In lines: the start of the first boot on a console, and the end of the last that got through. */
 export interface Boot {
   start?: number;
   end?: number;
+  /** The initramfs has got through, which is such an end too, but the system has not. */
+  isHalfway?: boolean;
 }
 
 export function followBoot(boot: Boot, { body, text, line, format }: LogRecord): void {
   if (START.test(body) && format !== "journal") boot.start ??= line;
   const isUp = format === "service" ? READY.some((words) => body.includes(words)) : END.test(body);
-  if (isUp && !USERS_MANAGER.test(text)) boot.end = line;
+  const isHalfway = body.startsWith("Switching root");
+  if ((isUp || isHalfway) && !USERS_MANAGER.test(text)) Object.assign(boot, { end: line, isHalfway });
 }

@@ -161,7 +161,8 @@ export function createLogReader(matcher: Matcher, isServiceLog = false): LogRead
     }
   }
 
-  function isOfService({ format, unit }: LogRecord): boolean {
+  function isOfService({ format, unit, mayBeScript }: LogRecord): boolean {
+    if (mayBeScript && !hasJournal && boot.start === undefined) return isServiceLog;
     return isServiceLog || format === "journal" || format === "service" || unit === "kernel";
   }
 
@@ -250,7 +251,7 @@ export function createLogReader(matcher: Matcher, isServiceLog = false): LogRead
         command = record.command;
         isAnsibleLog = false;
       }
-      hasJournal ||= record.format === "journal";
+      hasJournal ||= record.format === "journal" && !record.mayBeScript;
       isAnsibleLog ||= record.format === "ansible-log";
       const isInFailure = stretch.playbook.current !== undefined;
       if (isInFailure && isArgument(record)) return;

@@ -2,17 +2,8 @@
 import type { Signature } from "../matching/signature.ts";
 import { type LogRecord, timeOf } from "../records/record.ts";
 import { addHit, type Hit, type Tallies, type Tally } from "./hits.ts";
+import { type Recurrence, recurring, shift } from "./recurrence.ts";
 import { isProgramOf, type StopNews, USERS_MANAGER, unitNewsOf } from "./units.ts";
-
-/** Times are in seconds. */
-export interface Recurrence {
-  first: number;
-  last: number;
-  /** A burst of lines is one occasion. */
-  occasions: number;
-  lastOccasion: number;
-  longestGap: number;
-}
 
 export interface Death {
   unit: string;
@@ -30,11 +21,10 @@ export interface Course {
   program?: string;
   /** systemd started something after it. */
   wasOvertaken?: boolean;
-  /** Several programs of this host logged errors, so the last one is not the log's last word. */
+  /** The log is that of a whole host, so its last error is no program's last word. */
   isAmongMany?: boolean;
 }
 
-const BURST_SECONDS = 10;
 /** A time this much earlier than those before it is that of another clock. */
 const CLOCK_SET_BACK = 3600;
 /** A unit's last words come within these seconds of its end: from the program that it is named for, or from one that it ran. */
@@ -55,10 +45,13 @@ interface HostServices {
   /** `journalctl --reverse` shows an error after the line that cleared it. */
   clearedAt: Map<Signature, number | undefined>;
   lastStartLine: number;
+  lastStopLine?: number;
+  lastTime?: number;
   /** The units that were told to stop, by description, each with the line. */
   stopping: Map<string, number>;
-  /** Some of those that logged a match. */
+  /** Some of those that logged a match, and some of the units that were started. */
   programs: Set<string>;
+  started: Set<string>;
 }
 
 export class Services {
@@ -69,15 +62,17 @@ export class Services {
     const news = unitNewsOf(record.body);
     if (!news || USERS_MANAGER.test(record.text)) return undefined;
     const host = this.#of(record);
-    if (news.kind === "died") return die(host, news.unit, record);
+    const time = this.#timeOn(host, record);
+    if (news.kind === "died") return die(host, news.unit, record.line, time);
     if (news.kind === "stopping" || news.kind === "stopped") return stop(host, news, record);
     if (news.kind === "not-started") {
       const death = host.deaths.get(news.unit ?? "") ?? host.lastDeath;
       if (death) death.description = news.description;
       return death;
     }
+    if (news.kind === "started" && host.started.size < MANY_PROGRAMS) host.started.add(news.description);
     if (news.kind !== "restarts") host.lastStartLine = record.line;
-    const isIt = ({ description }: Death): boolean => "description" in news && description === news.description;
+    const isIt = (death: Death): boolean => "description" in news && isDescribed(death, news.description);
     const death = news.unit ? host.deaths.get(news.unit) : [...host.deaths.values()].find(isIt);
     const isDone = news.kind === "succeeded" || record.body.startsWith("Finished");
     if (death) death.state = isDone ? "succeeded" : "restarted";
@@ -85,8 +80,9 @@ export class Services {
   }
 
   add(record: LogRecord, signature: Signature, hit: Hit, death: Death | undefined): void {
-    const { tallies, programs, clearedAt } = this.#of(record);
-    const time = timeIn(record);
+    const host = this.#of(record);
+    const { tallies, programs, clearedAt } = host;
+    const time = this.#timeOn(host, record);
     if (isShortlyBefore(time, clearedAt.get(signature))) return;
     if (record.unit && record.unit !== "systemd" && programs.size < MANY_PROGRAMS) programs.add(record.unit);
     const speaker = death?.unit ?? record.unit ?? "";
@@ -111,12 +107,28 @@ export class Services {
   }
 
   tallies(): Tally[] {
-    return [...this.#hosts.values()].flatMap(({ tallies, lastStartLine, programs }) =>
+    return [...this.#hosts.values()].flatMap(({ tallies, lastStartLine, programs, started }) =>
       allOf(tallies).map((tally) => {
         const wasOvertaken = lastStartLine > (tally.hits.at(-1)?.line ?? 0);
-        return { ...tally, course: { ...tally.course, wasOvertaken, isAmongMany: programs.size === MANY_PROGRAMS } };
+        const isAmongMany = programs.size === MANY_PROGRAMS || started.size === MANY_PROGRAMS;
+        return { ...tally, course: { ...tally.course, wasOvertaken, isAmongMany } };
       }),
     );
+  }
+
+  /** Where the clock was set back, or a new year began, what came before moves along with it. */
+  #timeOn(host: HostServices, record: LogRecord): number | undefined {
+    const time = timeIn(record);
+    if (time === undefined) return undefined;
+    const step = time - (host.lastTime ?? time);
+    host.lastTime = time;
+    if (step > -CLOCK_SET_BACK) return time;
+    // Early in its boot, a host has no name yet.
+    const unnamed = [this.#hosts.get("localhost"), this.#hosts.get("localhost.localdomain")];
+    for (const { tallies, deaths } of new Set([host, ...unnamed.flatMap((one) => one ?? [])]))
+      for (const one of [...allOf(tallies).map(({ course }) => course), ...deaths.values()])
+        if (one?.times && one.times.last > time) shift(one.times, step);
+    return time;
   }
 
   #of({ host = "" }: LogRecord): HostServices {
@@ -130,10 +142,21 @@ export class Services {
       lastStartLine: 0,
       stopping: new Map(),
       programs: new Set(),
+      started: new Set(),
     };
     this.#hosts.set(name, services);
     return services;
   }
+}
+
+/** Older versions give a unit's description only where it failed to start. Most descriptions hold the unit's name. */
+function isDescribed({ unit, description }: Death, words: string): boolean {
+  return description
+    ? description === words
+    : words
+        .toLowerCase()
+        .split(" ")
+        .includes(unit.replace(/\.\w+$/, ""));
 }
 
 function allOf(tallies: HostServices["tallies"]): Tally[] {
@@ -141,20 +164,23 @@ function allOf(tallies: HostServices["tallies"]): Tally[] {
 }
 
 /** Many programs exit with an error when they are told to stop. */
-function stop({ stopping, deaths, lastDeath }: HostServices, news: StopNews, record: LogRecord): undefined {
+function stop(host: HostServices, news: StopNews, record: LogRecord): undefined {
+  const { stopping, deaths, lastDeath } = host;
   const toldAt = stopping.get(news.description);
   stopping.delete(news.description);
   if (news.kind === "stopping" && stopping.size < MAX_UNITS) stopping.set(news.description, record.line);
   const death = news.unit ? deaths.get(news.unit) : lastDeath;
-  if (news.kind === "stopped" && toldAt && death && death.line > toldAt) death.state = "succeeded";
+  if (news.kind === "stopping" || !toldAt) return;
+  if (death && death.line > toldAt) death.state = "succeeded";
+  else if (!news.unit) host.lastStopLine = record.line;
 }
 
-function die(host: HostServices, unit: string, record: LogRecord): Death {
-  const time = timeIn(record);
+function die(host: HostServices, unit: string, line: number, time: number | undefined): Death {
   const death: Death = host.deaths.get(unit) ?? { unit, state: "down", line: 0 };
-  death.line = record.line;
+  death.line = line;
   if (host.deaths.size < MAX_UNITS) host.deaths.set(unit, death);
-  death.state = "down";
+  // Older versions say that a unit has stopped, and only then in two lines that it failed.
+  death.state = line - (host.lastStopLine ?? -2) <= 2 ? "succeeded" : "down";
   death.times = recurring(death.times, time);
   host.lastDeath = death;
   for (const { course } of allOf(host.tallies)) {
@@ -178,18 +204,4 @@ function timeIn({ stamp }: LogRecord): number | undefined {
 
 function isShortlyBefore(time: number | undefined, other: number | undefined): boolean {
   return time !== undefined && other !== undefined && time < other && time > other - CLOCK_SET_BACK;
-}
-
-function recurring(times: Recurrence | undefined, time: number | undefined): Recurrence | undefined {
-  if (time === undefined) return times;
-  // A clock that was set back, or a new year, starts the count anew.
-  if (!times || time < times.first - CLOCK_SET_BACK)
-    return { first: time, last: time, occasions: 1, lastOccasion: time, longestGap: 0 };
-  times.longestGap = Math.max(times.longestGap, time - times.last);
-  times.last = Math.max(times.last, time);
-  if (time - times.lastOccasion >= BURST_SECONDS) {
-    times.occasions++;
-    times.lastOccasion = time;
-  }
-  return times;
 }

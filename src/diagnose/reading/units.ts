@@ -34,7 +34,7 @@ const NEWS = new RegExp(
       "(?<restarts>Scheduled restart job|Service RestartSec|(?:Service )?hold-?off time over)",
       "(?<succeeded>Succeeded|Deactivated successfully)",
     ].join("|")})`,
-    String.raw`(?<verb>${Object.keys(VERBS).join("|")}) (?:(?<named>\S+\.service)(?: - )?)?(?<description>.*?)[. ]*$`,
+    String.raw`(?<verb>${Object.keys(VERBS).join("|")}) (?:(?<named>\S+\.service)(?: - )?)?(?<description>.*)`,
   ].join("|")})`,
 );
 
@@ -43,7 +43,11 @@ export function unitNewsOf(body: string): UnitNews | undefined {
   if (!groups) return undefined;
   const { unit, died, restarts, verb, named, description = "" } = groups;
   if (unit) return { kind: died ? "died" : restarts ? "restarts" : "succeeded", unit };
-  return { kind: VERBS[verb as keyof typeof VERBS], unit: named, description };
+  return {
+    kind: VERBS[verb as keyof typeof VERBS],
+    unit: named,
+    description: description.trim().replace(/\.{1,3}$/, ""),
+  };
 }
 
 const KUBELET = /^(?:hyperkube|kubenswrapper)$/;

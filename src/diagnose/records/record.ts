@@ -16,6 +16,8 @@ export interface LogRecord {
   level?: Level;
   /** `console` has the time since the boot, as dmesg does. `service` is how Kubernetes, etcd and the runtimes write. */
   format?: "journal" | "console" | "service" | "ansible-log";
+  /** A script that puts the time before its lines looks just the same. Only the rest of the log can tell. */
+  mayBeScript?: boolean;
   /** Tells apart the Ansible processes that share a log. With the user, since Ansible 2.8 swaps the two. */
   pid?: string;
   /** Which command or boot of an appended log wrote it, from 0. */
@@ -26,11 +28,11 @@ const CLOCK = String.raw`\d\d:\d\d:\d\d(?:[.,]\d{1,9})?`;
 const ISO = String.raw`\d{4}-\d\d-\d\d[T ]${CLOCK}(?:Z|[+-]\d\d:?\d\d)?`;
 // journalctl names the month in the user's language.
 const SYSLOG = String.raw`[A-Za-zÀ-ž]{3,5}\.? {1,2}\d\d? ${CLOCK}`;
-const UNIT = String.raw`([^\s:[]{1,80})(?:\[\d*\])?: ?`;
+const UNIT = String.raw`(\[?[^\s:[]{1,80})(?:\[\d*\])?: ?`;
 
 const ANSIBLE_LOG = new RegExp(String.raw`^(${ISO}) p=(\S+ u=\S*) (?:n=\S+ )?[A-Z]{0,8}\| {1,2}`);
 /** With `--no-hostname`, a program follows the time at once. */
-const HOST = String.raw`(?:(?=kernel: |[^\s:[]+\[\d+\]: )|(?!\d{4}-\d\d-\d\dT)(\S{1,255}) )`;
+const HOST = String.raw`(?:(?=[\w./-]+(?:\[\d+\])?: )|(?!\d{4}-\d\d-\d\dT)(\S{1,255}) )`;
 const JOURNAL = new RegExp(
   `^(?:[A-Z][a-z]{2} (?=\\d{4}-))?(${[
     SYSLOG,
@@ -44,7 +46,7 @@ const JOURNAL = new RegExp(
 const CONSOLE = new RegExp(
   `^(?:${[
     String.raw`(?:<\d\d?>)?\[ *(\d{1,8}\.\d{6})\](?:\[ *[TC]\d+\])? `,
-    String.raw`\[\w{3} (${SYSLOG}) \d{4}\] (?!\[\w*:?(?:error|warn|notice)\])`,
+    String.raw`\[\S{2,5} (${SYSLOG}) \d{4}\] `,
     String.raw`(\d{4}-\d\d-\d\dT[\d:]{8},\d{6}[+-]\d\d:?\d\d) `,
     String.raw`\[(?: *\+\d+\.\d{6}|\w{3} ?\d\d? \d\d:\d\d)\] |<[0-7]>`,
   ].join("|")})${String.raw`(?:(?:([a-z][\w.-]{0,254}) )?(?:([\w.@()-]{1,80})\[\d+\]|kernel): (?!segfault))?`}`,
@@ -82,6 +84,7 @@ export function recordOf(text: string, line: number): LogRecord {
     unit: undefined,
     level: undefined,
     format: undefined,
+    mayBeScript: undefined,
     pid: undefined,
     command: 0,
   };
@@ -99,8 +102,8 @@ export function recordOf(text: string, line: number): LogRecord {
     record.body = record.body.slice(header[0].length);
     record.level = LEVELS[level?.[0] ?? ""];
     record.stamp ??= header[1] ?? header[4] ?? header[7];
-    // The installer and podman write like the runtimes, but in whole seconds.
-    if (header[3] || header[6] || header[10] || header[1]?.includes(".")) record.format ??= "service";
+    // The installer and podman write like the runtimes, but without nanoseconds.
+    if (header[3] || header[6] || header[10] || /\.\d{9}/.test(header[1] ?? "")) record.format ??= "service";
   }
   if (!header && record.unit) record.level = LEVELS[OWN_LEVEL.exec(record.body)?.[1]?.[0] ?? ""];
   return record;
@@ -124,6 +127,8 @@ function readOrigin(record: LogRecord): boolean {
   record.host = entry[2];
   record.unit = entry[3];
   record.format = "journal";
+  const isNamed = record.host !== undefined && (!hasYear(entry[1] ?? "") || /[\d.]|localhost/.test(record.host));
+  record.mayBeScript = !isNamed && record.unit !== "kernel" && !entry[0].includes("]:");
   return true;
 }
 
@@ -135,6 +140,7 @@ function readConsole(record: LogRecord): boolean {
   record.host = entry[4];
   record.unit = entry[5] ?? "kernel";
   record.format = record.host ? "journal" : "console";
+  record.mayBeScript = entry[2] !== undefined;
   return true;
 }
 

@@ -47,6 +47,7 @@
   clearedBy:
     - 'Host NTP is synced|Selected source \S+|clock is synchronized with'
     - "System clock was stepped by"
+    - "System clock was stepped by"
   examples:
     - "Cluster validation: Hosts' clocks are not synchronized (there's more than a 4 minutes gap between clocks)"
     - "Host couldn't synchronize with any NTP server"
@@ -64,6 +65,7 @@
     - "chronyd[900]: Can't synchronise: no selectable sources"
   counterexamples:
     - "System clock synchronized: yes"
+    - "System clock wrong by -28800.2 seconds\nSystem clock was stepped by -28800.2 seconds"
 
 - id: certificate-expired
   category: certificate

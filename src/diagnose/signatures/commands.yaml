@@ -5,7 +5,7 @@
   summary: A program does not know an option or a subcommand. Its version may not fit the caller's.
   fix: Compare the command with the --help of the installed version.
   match:
-    - 'unknown (?:shorthand flag|command "|option|subcommand)'
+    - 'unknown (?:shorthand flag|command:? ["'']|option|subcommand)'
     - "unrecognized (?:arguments?|option)"
     - "invalid choice: "
     - "no such option: "

@@ -135,6 +135,7 @@
     - "cannot re-exec process to join the existing user namespace"
     - 'error acquiring lock \d+ for (?:container|pod|volume)'
     - "Docker storage drivers .* are only supported with"
+    - "Failed to Setup IP tables"
   unless:
     - "WARNING SystemVerification"
     - "invalid kernel flag"
@@ -168,6 +169,7 @@
     - "error acquiring lock 0 for container 1f: file exists"
     - "cri-o configured with systemd cgroup manager, but did not receive slice as parent: /kubepods"
     - "Docker storage drivers 'overlay' and 'overlay2' are only supported with"
+    - "Failed to Setup IP tables: Unable to enable SKIP DNAT rule"
   counterexamples:
     - "Cgroup Driver: systemd"
 

@@ -59,6 +59,7 @@
     - "cannot expose privileged port"
     - 'The name org\.freedesktop\.PolicyKit1 was not provided'
     - "requires read/write access to dpkg status area"
+    - "operation requires privilege escalation|unable to elevate privilege to enable mode"
   unless:
     - '\bWARNING\b'
   examples:
@@ -82,6 +83,7 @@
     - "org.fedoraproject.FirewallD1.NotAuthorizedException: Not Authorized(polkit)"
     - "Failed to restart crio.service: The name org.freedesktop.PolicyKit1 was not provided by any .service files"
     - "dpkg: error: operation requires read/write access to dpkg status area"
+    - "operation requires privilege escalation"
   counterexamples:
     - "Running as root"
 

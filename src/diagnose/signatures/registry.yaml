@@ -120,6 +120,8 @@
     - "short-name .*did not resolve"
     - 'Error: image \S+ not found|image not known'
     - 'no image tag "\S+ exists in the release image'
+  unless:
+    - "repository '(?:https?|git|ssh):"
   examples:
     - "reading manifest sha256:ab in mirror.lab.test/ocp: manifest unknown"
     - "manifest for r.test/a:1 not found"
@@ -139,6 +141,7 @@
     - 'error: no image tag "widgets" exists in the release image r.test/release:4.19'
   counterexamples:
     - "Writing manifest to image destination"
+    - "fatal: repository 'https://git.example/lab/site.git/' not found"
 
 - id: registry-passing-fault
   category: image-pull

@@ -387,6 +387,7 @@
     - 'configuration file \S+ test failed|Configuration file errors encountered|Bad configuration option'
     - 'errors in crontab file|ConfigLoadError\(|empty compose file|error in your SQL syntax'
     - '% (?:Invalid input|Incomplete command|Ambiguous command)|\bBad mask /\d'
+    - "Options error: "
   examples:
     - "/etc/dhcp/dhcpd.conf line 9: unknown option dhcp.router"
     - "AH00526: Syntax error on line 12 of /etc/httpd/conf/httpd.conf:"
@@ -394,6 +395,7 @@
     - "nginx: configuration file /etc/nginx/nginx.conf test failed"
     - "errors in crontab file, can't install."
     - "% Invalid input detected at '^' marker."
+    - "Options error: Unrecognized option or missing or extra parameter(s) in server.conf:15: gizmo"
   counterexamples:
     - "nginx: configuration file /etc/nginx/nginx.conf test is successful"
 

@@ -29,6 +29,8 @@
     - 'CRITICAL : files: .*\[failed\] '
   clearedBy:
     - "files: files passed"
+  unless:
+    - "resource requires networking"
   examples:
     - "ignition[812]: failed to fetch config: unsupported config version"
     - "ignition[812]: config is not valid"
@@ -49,6 +51,7 @@
     - 'ignition[700]: CRITICAL : files: createFilesystemsFiles: createFiles: op(1): [failed] writing file "/etc/motd": No such user "lab"'
   counterexamples:
     - 'ignition[812]: fetched base config from "system"'
+    - "ignition[873]: failed to fetch config: resource requires networking"
 
 - id: ignition-not-served
   category: ignition
@@ -213,6 +216,24 @@
     - "PXE-E11: ARP timeout"
   counterexamples:
     - "Inspection finished"
+
+- id: first-boot-unfinished
+  category: unknown
+  means: waiting
+  layer: host
+  action: unclear
+  weight: 14
+  summary: A node is still updating its system in its first boot, so its kubelet has not started.
+  fix: >-
+    Check how fast the node pulls from the release's registry. `journalctl -u machine-config-daemon-firstboot` on it shows how far it is.
+  match:
+    - 'Starting (?:machine-config-daemon-firstboot\.service - )?Machine Config Daemon Firstboot'
+  needs:
+    - "Switching root"
+  examples:
+    - "systemd[1]: Switching root.\nsystemd[1]: Starting Machine Config Daemon Firstboot..."
+  counterexamples:
+    - "systemd[1]: Started Machine Config Daemon Pull."
 
 - id: boot-server-unreachable
   category: network

@@ -280,6 +280,7 @@
     - 'open /etc/kubernetes/secrets/\S+ no such file'
     - "Release Image arch could not be found: .*executable file not found"
     - "Failed to read tfstate: open "
+    - 'systemd-tmpfiles\[\d+\]: "/\w+" already exists'
   examples:
     - "level=info msg=Cluster operator insights Disabled is False with AsExpected:"
     - 'level=info msg=Skipping VM console logs gather: no gather methods registered for "none"'
@@ -304,6 +305,7 @@
     - "E0301 10:00:00.1 1 dynamic_cafile_content.go:236] key failed with : open /etc/kubernetes/secrets/a.crt: no such file or directory"
     - 'level=error msg=Release Image arch could not be found: command failed: exec: "oc": executable file not found in $PATH'
     - "ERROR Failed to read tfstate: open /tmp/openshift-install-1/terraform.tfstate: no such file or directory"
+    - 'systemd-tmpfiles[900]: "/home" already exists and is not a directory.'
   counterexamples:
     - "level=error msg=Cluster operator ingress Degraded is True with IngressDegraded"
 
