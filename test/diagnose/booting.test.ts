@@ -31,6 +31,8 @@ describe.each([
 test("what the kernel keeps saying counts, whatever it is about", async () => {
   const said = [100, 160, 220].map((seconds) => since(seconds, "gizmo: command timed out"));
   expect(await idOf(lines(...said))).toBe("timed-out");
+  const briefly = [10, 20, 30].map((seconds) => since(seconds, "gizmo: command timed out"));
+  expect(await idOf(lines(...briefly))).toBe("no-failure");
 });
 
 test("in a syslog, only the last boot counts", async () => {

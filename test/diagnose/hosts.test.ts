@@ -69,6 +69,11 @@ describe("a host's line", () => {
     expect((await afterTimeout({ "journals/a.log": journal(...entries) })).id).toBe(id);
   });
 
+  test("that only looks like a playbook's hides nothing after it", async () => {
+    const skipping = at(5, 'kubelet[9]: Error syncing pod a, skipping: [failed to "StartContainer" for "b"');
+    expect(await idOf(journal(skipping, ...every(60, 0, 1740, UNRESOLVED)))).toBe("name-not-resolved");
+  });
+
   test("of an earlier boot is no cause", async () => {
     expect(
       await idOf(

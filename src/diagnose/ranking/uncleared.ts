@@ -32,7 +32,8 @@ export function isUncleared(tally: Tally, log: LogFacts): boolean {
   if (program === "kernel") {
     // It names a fault of its host once. But it also probes for much that is not there, in words like any program's.
     const isItsOwn = signature.layer === "host" || KNOWN_TO_THE_KERNEL.includes(signature.category);
-    return !isVague(signature) && (isItsOwn || isFatal || (times !== undefined && keepsComing(times, end, SEVERAL)));
+    const lasts = times !== undefined && times.last - times.first > EXCERPT.seconds && keepsComing(times, end, SEVERAL);
+    return !isVague(signature) && (isItsOwn || isFatal || lasts);
   }
   if ((hits.at(-1)?.line ?? 0) < (log.boot.end ?? 0)) return false;
   if (log.boot.isHalfway && times && !isVague(signature) && hits.some(({ text }) => FIRST_BOOT.test(text)))

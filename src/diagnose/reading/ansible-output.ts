@@ -35,7 +35,7 @@ const MARK = new RegExp(
     String.raw`(?:TASK:?|(?<play>PLAY)|RUNNING HANDLER) \[(?<task>.*)\]`,
     String.raw`(?:fatal|failed): \[(?<failed>[^\]\s]+)(?: -> [^\]]{1,255})?\](?:: [A-Z]+!| \(item| =>| ?\{|:? ?$)`,
     String.raw`(?<adHoc>[\w.-]+) \| (?:FAILED(?:!| \| rc=)|UNREACHABLE!)`,
-    String.raw`(?:ok|changed|skipping): \[(?<passed>[^\]\s]+)`,
+    String.raw`(?:ok|changed|skipping): \[(?<passed>[^\]\s{]+)(?:\]| -> )`,
     String.raw`(?<adHocPassed>[\w.-]+) \| (?:SUCCESS|CHANGED) [=|]`,
     String.raw`ok=\d+ changed=\d+ unreachable=\d+ failed=\d`,
     String.raw`(?<word>\.\.\.ignoring|\.\.\.rescued|FAILED - RETRYING|PLAY RECAP|^TASKS RECAP|\[ERROR\]: Task failed|^\[ERROR\]:|^ERROR!|^\[WARNING\]:|An exception occurred during task|Failure summary:)`,

@@ -92,7 +92,7 @@ const LEVELS: [Severity, RegExp][] = [
   ["aside", /level=info msg="?Cluster operator|INFO Cluster operator|\[(?:DEPRECATION )?WARNING[\] ]/],
   [
     "warning",
-    /level=(?:warn|debug)|"level":"warn|(?:^| )(?:WARN(?:ING)?|DEBUG|[WI]\d{4} \d\d:)|^[Ww]arning:|<warn>|\|WARN\|/,
+    /level=(?:warn|debug)|"level":"warn|(?:^| )(?:WARN(?:ING)?|DEBUG|[WI]\d{4} \d\d:)|^[Ww]arning:|^W \| |<warn>|\|WARN\|/,
   ],
   // Running commentary. A Kubernetes component logs an error for each retry.
   ["plain", /(?:^| )E\d{4} \d\d:|level=info/],

@@ -92,9 +92,11 @@
   match:
     - '"cmd": \["(?![^"]*(?:ssh|watch|sudo|sshpass)")[^"]*", …, "[|&<>]'
     - '\[Errno 2\] No such file or directory: b?''(?:cd|source|export|ulimit|for|if|\w+=[^'']*)\'''
+    - "Could not resolve host: [|&<>]"
   examples:
     - 'fatal: [n1]: FAILED! => {"cmd": ["lsmod", "|", "grep", "kvm"], "rc": 1, "stderr": "Usage: lsmod"}'
     - 'fatal: [n1]: FAILED! => {"cmd": "cd /srv", "msg": "[Errno 2] No such file or directory: b''cd''", "rc": 2}'
+    - "curl: (6) Could not resolve host: |"
   counterexamples:
     - '{"cmd": "lsmod | grep kvm", "rc": 1}'
     - '{"cmd": ["ssh", "n2", "lsmod", "|", "grep", "kvm"], "rc": 1}'

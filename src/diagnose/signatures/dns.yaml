@@ -38,6 +38,7 @@
     - 'Could not resolve hostname (?:\$|\{\{|<)'
     - 'on (?:172\.30\.0\.10|10\.96\.0\.10|10\.43\.0\.10|10\.233\.0\.3|\[fd02::a\]):53: (?:read|dial|write) |\.svc(?:\.cluster\.local)?\.? on \S+:53'
     - 'lookup (?:[\w-]+\.)?\w+-[\w-]+ on (?:172\.30\.0\.10|10\.96\.0\.10):53'
+    - "resolve host: [|&<>]"
   clearedBy:
     - 'Successfully resolved API_INT_URL|(?:Finished|Started) (?:release-image\.service - )?Download the OpenShift Release Image'
     - 'API v\S+ up'

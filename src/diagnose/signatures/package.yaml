@@ -95,6 +95,7 @@
     - 'requires a different Python: |requires Python \W*[>=]'
     - 'Processing Conflict: \S+ conflicts'
     - 'Error: \S+ conflicts with \S'
+    - 'conflicts with \S+ provided by'
   examples:
     - "Depsolve Error occurred: nothing provides libfoo needed by bar-1.0"
     - "Problem: conflicting requests"
@@ -125,6 +126,7 @@
     - "ERROR: Package 'tool' requires a different Python: 3.6.8 not in '>=3.9'"
     - "--> Processing Conflict: docker-ce-20.x86_64 conflicts docker"
     - "Error: docker-ce conflicts with 2:docker-1.13.1-1.el7.x86_64"
+    - "package curl-minimal-8.5.0-1.x86_64 from base conflicts with curl provided by curl-8.17.0-1.x86_64 from base"
   counterexamples:
     - "Dependencies resolved."
 
@@ -166,6 +168,7 @@
     - "apt cache update failed"
     - "Failed to synchronize repodata|Error (?:setting/)?accessing repos: |Could not fetch updated apt files|failed to fetch PPA information|Invalid repository string"
     - "Not a (?:public|valid) key|Unable to (?:list public keys|add a key from|(?:get|add) required signing key)|could not extract a valid fingerprint"
+    - "Could not contact any CDS load balancers"
   examples:
     - "Error: Failed to download metadata for repo 'appstream'"
     - "Cannot find a valid baseurl for repo: base/7/x86_64"
@@ -197,6 +200,7 @@
     - "apt cache update failed"
     - "Invalid repository string: deb lab"
     - "Not a public key: https://repo.lab.test/gpg"
+    - "Could not contact any CDS load balancers: cds1.lab.test."
   counterexamples:
     - "Metadata cache created."
 

@@ -69,6 +69,7 @@
     - "Could not detect (?:which (?:package manager|service manager|major revision of)|a supported package manager)"
     - 'change handler \S+ is not defined|attribute missing in task|error while parsing the task|error while evaluating conditional|Failed to template '
     - "should point to a (?:list|dict)|dictionary requested, could not parse|Missing required argument: |does not have a valid extension: |invalid or malformed argument: "
+    - 'The (?:filter|test) plugin ''\S+'' failed: '
   examples:
     - "ERROR! the role 'ntp' was not found in /srv/roles"
     - "ERROR! Syntax Error while loading YAML."
@@ -104,6 +105,7 @@
     - 'Could not detect which package manager to use. Try gathering facts or setting the "use" option.'
     - "ERROR: change handler (restart-web) is not defined"
     - "the key disks should point to a list, got 'None'"
+    - "The filter plugin 'ansible.builtin.split' failed: descriptor 'split' for 'str' objects doesn't apply to a 'dict' object"
   counterexamples:
     - "playbook: site.yml"
 
