@@ -281,6 +281,7 @@
     - "Release Image arch could not be found: .*executable file not found"
     - "Failed to read tfstate: open "
     - 'systemd-tmpfiles\[\d+\]: "/\w+" already exists'
+    - "Failed to reverse lookup server"
   examples:
     - "level=info msg=Cluster operator insights Disabled is False with AsExpected:"
     - 'level=info msg=Skipping VM console logs gather: no gather methods registered for "none"'
@@ -306,6 +307,7 @@
     - 'level=error msg=Release Image arch could not be found: command failed: exec: "oc": executable file not found in $PATH'
     - "ERROR Failed to read tfstate: open /tmp/openshift-install-1/terraform.tfstate: no such file or directory"
     - 'systemd-tmpfiles[900]: "/home" already exists and is not a directory.'
+    - 'level=warning msg="Failed to reverse lookup server 192.0.2.9" error="lookup 9.2.0.192.in-addr.arpa. on 10.0.0.2:53: no such host"'
   counterexamples:
     - "level=error msg=Cluster operator ingress Degraded is True with IngressDegraded"
 
