@@ -1,9 +1,9 @@
 import { describe, expect, test } from "vitest";
 import { renderDiagnosis } from "../../src/output/diagnosis-text.ts";
-import { at, diagnoseText, idOf, lines, routine } from "./support.ts";
+import { at, diagnoseText, every, idOf, lines, routine } from "./support.ts";
 
 const UNRESOLVED = "dial tcp: lookup a.test on 10.0.0.2:53: no such host";
-const always = (text) => Array.from({ length: 30 }, (_, minute) => at(minute * 60, text));
+const always = (text) => every(60, 0, 1740, text);
 const died = (seconds, unit) => at(seconds, `systemd[1]: ${unit}.service: Failed with result 'exit-code'.`);
 /** Half an hour of a host on which several programs log errors. */
 const journal = (...entries) =>

@@ -4,12 +4,10 @@ import { stringify } from "yaml";
 import { diagnose } from "../../src/diagnose/diagnose.ts";
 import { noteClocks } from "../../src/diagnose/state/clocks.ts";
 import { sandbox } from "../support/sandbox.ts";
-import { at, diagnoseText, idOf, lines, signatures } from "./support.ts";
+import { at, diagnoseText, every, idOf, lines, signatures } from "./support.ts";
 
 const TIMEOUT = "level=error msg=Bootstrap failed to complete: timed out waiting for the condition";
 const UNRESOLVED = "kubelet[9]: E0303 10:00:00.1 9 a.go:1] dial tcp: lookup mirror.a.test on 10.0.0.2:53: no such host";
-const every = (step, from, to, text) =>
-  Array.from({ length: (to - from) / step + 1 }, (_, index) => at(from + index * step, text));
 /** Half an hour of a busy host. */
 const journal = (...entries) =>
   lines(...[...every(5, 0, 1800, "kubelet[9]: I0303 10:00:00.1 9 a.go:1] SyncLoop"), ...entries].sort());

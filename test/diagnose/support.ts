@@ -23,3 +23,5 @@ export const lines = (...texts) => `${texts.join("\n")}\n`;
 export const routine = (count) => Array.from({ length: count }, (_, number) => `polished gizmo ${number}`);
 /** An entry in the journal of the host m0. */
 export const at = (seconds, text) => `${new Date(Date.UTC(2025, 2, 3, 10, 0, seconds)).toISOString()} m0 ${text}`;
+export const every = (step, from, to, text) =>
+  Array.from({ length: (to - from) / step + 1 }, (_, index) => at(from + index * step, text));

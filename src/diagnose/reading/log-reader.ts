@@ -7,11 +7,12 @@ import { type LogExtent, type RecordReader, readRecords, type Use } from "../rec
 import type { LogRecord } from "../records/record.ts";
 import { ARGUMENTS, BEFORE_EXCERPT, NUMBERED_EXCERPT } from "./ansible-output.ts";
 import { type Boot, followBoot } from "./boot.ts";
+import type { Death } from "./deaths.ts";
 import { addHit, type Hit, isError, type Severity, type Tallies, type Tally } from "./hits.ts";
 import { type Message, meaningOfFolds, type RatedMatch, rememberMeanings } from "./line-meaning.ts";
 import { rememberSigns } from "./line-signs.ts";
 import { LONGEST_RESCUE, Playbook } from "./playbook.ts";
-import { type Death, Services } from "./services.ts";
+import { Services } from "./services.ts";
 
 export interface LogFacts extends LogExtent {
   /** Of the last command, since its last success. */

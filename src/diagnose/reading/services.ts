@@ -1,18 +1,10 @@
 // What the services on a host logged, with the course that each error took. ranking/uncleared.ts judges that.
 import type { Signature } from "../matching/signature.ts";
 import { type LogRecord, timeOf } from "../records/record.ts";
+import { type Death, Deaths } from "./deaths.ts";
 import { addHit, type Hit, type Tallies, type Tally } from "./hits.ts";
 import { type Recurrence, recurring, shift } from "./recurrence.ts";
-import { isProgramOf, type StopNews, USERS_MANAGER, unitNewsOf } from "./units.ts";
-
-export interface Death {
-  unit: string;
-  description?: string;
-  /** `down`: nothing has started it again. `succeeded`: it did its job later, or it had been told to stop. */
-  state: "down" | "restarted" | "succeeded";
-  times?: Recurrence;
-  line: number;
-}
+import { isLastWordOf, USERS_MANAGER, unitNewsOf } from "./units.ts";
 
 export interface Course {
   times?: Recurrence;
@@ -27,28 +19,18 @@ export interface Course {
 
 /** A time this much earlier than those before it is that of another clock. */
 const CLOCK_SET_BACK = 3600;
-/** A unit's last words come within these seconds of its end: from the program that it is named for, or from one that it ran. */
-const LAST_WORDS = { own: 15, other: 2 };
-/** These log errors all the time, so in a whole journal some precede any unit's end. */
-const RUNS_BY_ITSELF =
-  /^(?:kube|hyperkube|kernel|crio|containerd|dockerd|NetworkManager|audit|sshd|ntpd|chronyd|dbus|rsyslogd|ovs-vswitchd)/;
 const MANY_PROGRAMS = 3;
 const MAX_HOSTS = 500;
-const MAX_UNITS = 500;
 const MAX_PROGRAMS = 100;
 
 interface HostServices {
   /** By program, and those of systemd by the unit that they are about. */
   tallies: Map<string, Tallies>;
-  deaths: Map<string, Death>;
-  lastDeath?: Death;
+  deaths: Deaths;
   /** `journalctl --reverse` shows an error after the line that cleared it. */
   clearedAt: Map<Signature, number | undefined>;
   lastStartLine: number;
-  lastStopLine?: number;
   lastTime?: number;
-  /** The units that were told to stop, by description, each with the line. */
-  stopping: Map<string, number>;
   /** Some of those that logged a match, and some of the units that were started. */
   programs: Set<string>;
   started: Set<string>;
@@ -63,19 +45,17 @@ export class Services {
     if (!news || USERS_MANAGER.test(record.text)) return undefined;
     const host = this.#of(record);
     const time = this.#timeOn(host, record);
-    if (news.kind === "died") return die(host, news.unit, record.line, time);
-    if (news.kind === "stopping" || news.kind === "stopped") return stop(host, news, record);
-    if (news.kind === "not-started") {
-      const death = host.deaths.get(news.unit ?? "") ?? host.lastDeath;
-      if (death) death.description = news.description;
-      return death;
-    }
     if (news.kind === "started" && host.started.size < MANY_PROGRAMS) host.started.add(news.description);
-    if (news.kind !== "restarts") host.lastStartLine = record.line;
-    const isIt = (death: Death): boolean => "description" in news && isDescribed(death, news.description);
-    const death = news.unit ? host.deaths.get(news.unit) : [...host.deaths.values()].find(isIt);
-    const isDone = news.kind === "succeeded" || record.body.startsWith("Finished");
-    if (death) death.state = isDone ? "succeeded" : "restarted";
+    if (news.kind === "started" || news.kind === "succeeded") host.lastStartLine = record.line;
+    const death = host.deaths.follow(news, record, time);
+    if (news.kind === "died" && time !== undefined)
+      for (const { course } of allOf(host.tallies))
+        if (
+          course?.times &&
+          course.death?.state !== "down" &&
+          isLastWordOf(news.unit, course.program, time - course.times.last)
+        )
+          course.death = death;
     return death;
   }
 
@@ -126,7 +106,7 @@ export class Services {
     // Early in its boot, a host has no name yet.
     const unnamed = [this.#hosts.get("localhost"), this.#hosts.get("localhost.localdomain")];
     for (const { tallies, deaths } of new Set([host, ...unnamed.flatMap((one) => one ?? [])]))
-      for (const one of [...allOf(tallies).map(({ course }) => course), ...deaths.values()])
+      for (const one of [...allOf(tallies).map(({ course }) => course), ...deaths.all()])
         if (one?.times && one.times.last > time) shift(one.times, step);
     return time;
   }
@@ -137,10 +117,9 @@ export class Services {
     if (known) return known;
     const services: HostServices = {
       tallies: new Map(),
-      deaths: new Map(),
+      deaths: new Deaths(),
       clearedAt: new Map(),
       lastStartLine: 0,
-      stopping: new Map(),
       programs: new Set(),
       started: new Set(),
     };
@@ -149,53 +128,8 @@ export class Services {
   }
 }
 
-/** Older versions give a unit's description only where it failed to start. Most descriptions hold the unit's name. */
-function isDescribed({ unit, description }: Death, words: string): boolean {
-  return description
-    ? description === words
-    : words
-        .toLowerCase()
-        .split(" ")
-        .includes(unit.replace(/\.\w+$/, ""));
-}
-
 function allOf(tallies: HostServices["tallies"]): Tally[] {
   return [...tallies.values()].flatMap((own) => [...own.values()]);
-}
-
-/** Many programs exit with an error when they are told to stop. */
-function stop(host: HostServices, news: StopNews, record: LogRecord): undefined {
-  const { stopping, deaths, lastDeath } = host;
-  const toldAt = stopping.get(news.description);
-  stopping.delete(news.description);
-  if (news.kind === "stopping" && stopping.size < MAX_UNITS) stopping.set(news.description, record.line);
-  const death = news.unit ? deaths.get(news.unit) : lastDeath;
-  if (news.kind === "stopping" || !toldAt) return;
-  if (death && death.line > toldAt) death.state = "succeeded";
-  else if (!news.unit) host.lastStopLine = record.line;
-}
-
-function die(host: HostServices, unit: string, line: number, time: number | undefined): Death {
-  const death: Death = host.deaths.get(unit) ?? { unit, state: "down", line: 0 };
-  death.line = line;
-  if (host.deaths.size < MAX_UNITS) host.deaths.set(unit, death);
-  // Older versions say that a unit has stopped, and only then in two lines that it failed.
-  death.state = line - (host.lastStopLine ?? -2) <= 2 ? "succeeded" : "down";
-  death.times = recurring(death.times, time);
-  host.lastDeath = death;
-  for (const { course } of allOf(host.tallies)) {
-    if (course && course.death?.state !== "down" && isLastWordOf(unit, course, time)) course.death = death;
-  }
-  return death;
-}
-
-function isLastWordOf(unit: string, { program = "", times }: Course, time: number | undefined): boolean {
-  if (time === undefined || !times) return false;
-  const seconds = Math.abs(time - times.last);
-  // What systemd says of a unit comes with that unit.
-  if (program === "systemd") return false;
-  if (isProgramOf(unit, program)) return seconds <= LAST_WORDS.own;
-  return seconds <= LAST_WORDS.other && !RUNS_BY_ITSELF.test(program);
 }
 
 function timeIn({ stamp }: LogRecord): number | undefined {

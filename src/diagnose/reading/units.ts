@@ -1,4 +1,4 @@
-// What systemd says of its units.
+// What systemd says of its units, and which programs are theirs.
 
 /** The folded texts by which the lines below are found. A failure holds one of the signatures' words. */
 export const UNIT_LITERALS = ["systemd[1]:", "systemd:"];
@@ -50,14 +50,31 @@ export function unitNewsOf(body: string): UnitNews | undefined {
   };
 }
 
+export function nameOf(unit: string): string {
+  return unit.replace(/\.\w+$/, "");
+}
+
+/** A unit's last words come within these seconds of its end: from the program that it is named for, or from one that it ran. */
+const LAST_WORDS = { own: 15, other: 2 };
+/** These log errors all the time, so in a whole journal some precede any unit's end. */
+const RUNS_BY_ITSELF =
+  /^(?:kube|hyperkube|kernel|crio|containerd|dockerd|NetworkManager|audit|sshd|ntpd|chronyd|dbus|rsyslogd|ovs-vswitchd)/;
 const KUBELET = /^(?:hyperkube|kubenswrapper)$/;
 /** These run whatever a unit has them run. */
 const RUNNERS = /^(?:(?:ba)?sh|podman|python\d?)$/;
 
+/** For what a program said this many seconds before the unit failed. */
+export function isLastWordOf(unit: string, program: string | undefined, seconds: number): boolean {
+  // What systemd says of a unit comes with that unit.
+  if (program === "systemd") return false;
+  if (isProgramOf(unit, program ?? "")) return Math.abs(seconds) <= LAST_WORDS.own;
+  return Math.abs(seconds) <= LAST_WORDS.other && !RUNS_BY_ITSELF.test(program ?? "");
+}
+
 /** Units are mostly named for their programs, as ovs-configuration.service is for configure-ovs.sh. */
-export function isProgramOf(unit: string, program: string): boolean {
+function isProgramOf(unit: string, program: string): boolean {
   if (RUNNERS.test(program)) return true;
-  const name = unit.toLowerCase().replace(/\.\w+$/, "");
+  const name = nameOf(unit).toLowerCase();
   const words = KUBELET.test(program) ? ["kubelet", "node"] : (program.toLowerCase().match(/[a-z\d]{3,}/g) ?? []);
   return words.some(
     (word) => word !== "systemd" && (name.includes(word.replace(/(?<=...)d$/, "")) || word.includes(name)),

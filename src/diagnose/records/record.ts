@@ -43,13 +43,14 @@ const JOURNAL = new RegExp(
   ].join("|")})(?: [A-Z]{2,3}[TC](?= \\S+ \\S+: ))? ${HOST}${UNIT}`,
 );
 // A line without a program is the kernel's. The host is there in `journalctl -o short-monotonic`.
+const SPEAKER = String.raw`(?:([a-z][\w.-]{0,254}) )?(?:([\w.@()-]{1,80})\[\d+\]|kernel): (?!segfault)`;
 const CONSOLE = new RegExp(
   `^(?:${[
     String.raw`(?:<\d\d?>)?\[ *(\d{1,8}\.\d{6})\](?:\[ *[TC]\d+\])? `,
     String.raw`\[\S{2,5} (${SYSLOG}) \d{4}\] `,
     String.raw`(\d{4}-\d\d-\d\dT[\d:]{8},\d{6}[+-]\d\d:?\d\d) `,
     String.raw`\[(?: *\+\d+\.\d{6}|\w{3} ?\d\d? \d\d:\d\d)\] |<[0-7]>`,
-  ].join("|")})${String.raw`(?:(?:([a-z][\w.-]{0,254}) )?(?:([\w.@()-]{1,80})\[\d+\]|kernel): (?!segfault))?`}`,
+  ].join("|")})(?:${SPEAKER})?`,
 );
 const UPTIME = /^\[ *\d+\.\d+\] /;
 const CI_PREFIX = new RegExp(String.raw`^(?:\[(${ISO}|${CLOCK})\]|(${ISO}|${CLOCK}))(?: |$)`);

@@ -1,0 +1,72 @@
+// The units of one host that failed, and what became of each.
+import type { LogRecord } from "../records/record.ts";
+import { type Recurrence, recurring } from "./recurrence.ts";
+import { nameOf, type StopNews, type UnitNews } from "./units.ts";
+
+export interface Death {
+  unit: string;
+  description?: string;
+  /** `down`: nothing has started it again. `succeeded`: it did its job later, or it had been told to stop. */
+  state: "down" | "restarted" | "succeeded";
+  times?: Recurrence;
+  line: number;
+}
+
+const MAX_UNITS = 500;
+
+export class Deaths {
+  readonly #byUnit = new Map<string, Death>();
+  /** The units that were told to stop, by description, each with the line. */
+  readonly #stopping = new Map<string, number>();
+  #last?: Death;
+  #lastStopLine = Number.NEGATIVE_INFINITY;
+
+  all(): Death[] {
+    return [...this.#byUnit.values()];
+  }
+
+  /** Gives the failed unit that the news is about. */
+  follow(news: UnitNews, { line, body }: LogRecord, time: number | undefined): Death | undefined {
+    if (news.kind === "died") return this.#die(news.unit, line, time);
+    if (news.kind === "stopping" || news.kind === "stopped") return this.#stop(news, line);
+    if (news.kind === "not-started") {
+      const death = this.#byUnit.get(news.unit ?? "") ?? this.#last;
+      if (death) death.description = news.description;
+      return death;
+    }
+    const death =
+      news.kind === "started" && !news.unit ? this.#describedAs(news.description) : this.#byUnit.get(news.unit ?? "");
+    if (death) death.state = news.kind === "succeeded" || body.startsWith("Finished") ? "succeeded" : "restarted";
+    return death;
+  }
+
+  #die(unit: string, line: number, time: number | undefined): Death {
+    const death: Death = this.#byUnit.get(unit) ?? { unit, state: "down", line };
+    if (this.#byUnit.size < MAX_UNITS) this.#byUnit.set(unit, death);
+    death.line = line;
+    // Older versions say that a unit has stopped, and only then in two lines that it failed.
+    death.state = line - this.#lastStopLine <= 2 ? "succeeded" : "down";
+    death.times = recurring(death.times, time);
+    this.#last = death;
+    return death;
+  }
+
+  /** Many programs exit with an error when they are told to stop. */
+  #stop({ kind, unit, description }: StopNews, line: number): undefined {
+    const toldAt = this.#stopping.get(description);
+    this.#stopping.delete(description);
+    if (kind === "stopping" && this.#stopping.size < MAX_UNITS) this.#stopping.set(description, line);
+    if (kind === "stopping" || !toldAt) return;
+    const death = unit ? this.#byUnit.get(unit) : this.#last;
+    if (death && death.line > toldAt) death.state = "succeeded";
+    else if (!unit) this.#lastStopLine = line;
+  }
+
+  /** Older versions give a unit's description only where it failed to start. Most descriptions hold the unit's name. */
+  #describedAs(text: string): Death | undefined {
+    const words = text.toLowerCase().split(" ");
+    return this.all().find(({ unit, description }) =>
+      description ? description === text : words.includes(nameOf(unit)),
+    );
+  }
+}
